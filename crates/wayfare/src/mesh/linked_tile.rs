@@ -3,6 +3,7 @@
 //! Border edges are split wherever the neighbour's polygons change, so that two polygons that meet always share a whole
 //! edge.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
@@ -11,12 +12,13 @@ use super::hierarchy::nodes::{AT_LINK, GraphNode, LandmarkCosts, border_nodes};
 use super::hierarchy::rows::Graphs;
 use super::ids::{DoorId, LinkId, PolyRef};
 use super::occluders::Prism;
-use super::polygon_list::{OPEN, Poly, SeamOpening, match_seams};
+use super::polygon_list::{OPEN, Poly};
+use super::seams::{Seam, SeamOpening, match_seams};
 use super::table::TileTable;
 use super::tile::{Tile, TileCoord};
 use crate::level::area::Area;
 use crate::math::buckets::BucketLists;
-use crate::math::geometry::{next_index, position_in_prefix, previous_index, to_xz};
+use crate::math::geometry::{greater, lesser, next_index, position_in_prefix, previous_index, to_xz};
 use crate::mesh::filter::{FilterRules, UNLOCKED};
 
 /// A polygon of a linked tile, with all that a search reads of it.
@@ -180,16 +182,16 @@ impl LinkedTile {
     #[inline(always)]
     pub fn portal(&self, polygon: LinkedPoly, to: PolyRef) -> Option<[Vec2; 2]> {
         let edges = &self.adjacency.edges[polygon.first as usize..];
-        let first = position_in_prefix(edges, polygon.count as usize, |edge| {
-            (edge.to.slot == to.slot) & (edge.to.index == to.index)
-        })?;
+        let first = position_in_prefix(edges, polygon.count as usize, |edge| edge.to.key() == to.key())?;
         Some(portal_from(&edges[..polygon.count as usize], first))
     }
 
+    #[inline]
     pub fn island(&self, index: u32) -> u32 {
         self.islands[self.tile().regions[index as usize] as usize]
     }
 
+    #[inline]
     pub fn adjacent_nodes(&self, node: usize) -> &[AdjacentNode] {
         self.adjacency.adjacent_nodes.get(node)
     }
@@ -207,6 +209,7 @@ impl LinkedTile {
     }
 
     /// The link end that a node stands for, if it is not on the border.
+    #[inline]
     pub fn end_of(&self, node: usize) -> Option<&LinkEnd> {
         self.content.ends.get(node.checked_sub(self.nodes.len() - self.content.ends.len())?)
     }
@@ -227,6 +230,7 @@ impl LinkedTile {
     }
 
     /// The cost of going from a node to its adjacent node, whichever way a link runs; infinite if the rules forbid it.
+    #[inline]
     pub fn crossing_cost(&self, node: usize, adjacent: &AdjacentNode, rules: &FilterRules) -> f32 {
         let (length, rate) = match self.end_of(node) {
             Some(end) => (end.cost, rules.rate(end.area, UNLOCKED)),
@@ -242,30 +246,22 @@ impl LinkedTile {
             (Vec::with_capacity(tile.seams.len() + 4), Vec::with_capacity(self.nodes.len() + 4));
         for side in 0..4 {
             let Some((their_slot, beside)) = table.at(tile.coord.beside(side)) else { continue };
-            let (our_nodes, their_nodes) = (self.nodes_on(side), beside.nodes_on((side + 2) % 4));
-            match_seams(
-                tile.border(side),
-                beside.tile().border((side + 2) % 4),
-                storey_gap,
-                |ours, theirs, low, high| {
-                    openings.push(SeamOpening {
-                        corner: ours.corner,
-                        low,
-                        high,
-                        target: PolyRef { slot: their_slot, index: theirs.poly },
-                    });
-                    for (node, a) in
-                        our_nodes.clone().filter(|(_, a)| a.poly == ours.poly && a.low < high && low < a.high)
-                    {
-                        let facing = their_nodes
-                            .clone()
-                            .filter(|(_, b)| b.poly == theirs.poly && a.low < b.high && b.low < a.high);
-                        adjacent_nodes.extend(facing.map(|(adjacent, b)| {
-                            (node, AdjacentNode { slot: their_slot, node: adjacent, distance: a.at.distance(b.at) })
-                        }));
+            let facing = (side + 2) % 4;
+            let (mut our_nodes, mut their_nodes) = (SideNodes::new(self, side), SideNodes::new(beside, facing));
+            match_seams(tile.border(side), beside.tile().border(facing), storey_gap, |ours, theirs, low, high| {
+                let target = PolyRef { slot: their_slot, index: theirs.poly };
+                openings.push(SeamOpening { corner: ours.corner, low, high, target });
+                our_nodes.skip_to(ours.low);
+                their_nodes.skip_to(ours.low);
+                for node in our_nodes.within(ours, [low, high]) {
+                    let a = &self.nodes[node];
+                    for other in their_nodes.within(theirs, [a.low, a.high]) {
+                        let distance = a.at.distance(beside.nodes[other].at);
+                        adjacent_nodes
+                            .push((node as u32, AdjacentNode { slot: their_slot, node: other as u32, distance }));
                     }
-                },
-            );
+                }
+            });
         }
         let first_end = self.nodes.len() - self.content.ends.len();
         adjacent_nodes.extend(
@@ -318,6 +314,33 @@ impl LinkedTile {
     }
 }
 
+/// The nodes on one side of a tile that a walk along that side has not yet passed.
+struct SideNodes<'a> {
+    nodes: &'a [GraphNode],
+    next: usize,
+}
+
+impl<'a> SideNodes<'a> {
+    fn new(linked: &'a LinkedTile, side: u8) -> Self {
+        let [next, end] = [side, side + 1].map(|side| linked.nodes.partition_point(|node| node.side < side));
+        Self { nodes: &linked.nodes[..end], next }
+    }
+
+    #[inline]
+    fn skip_to(&mut self, low: f32) {
+        self.next += self.nodes[self.next..].iter().take_while(|node| node.high <= low).count();
+    }
+
+    /// The indices of a seam's nodes that overlap a stretch. The nodes of one seam follow each other.
+    #[inline]
+    fn within(&self, seam: &Seam, [low, high]: [f32; 2]) -> Range<usize> {
+        let (low, high) = (greater(low, seam.low), lesser(high, seam.high));
+        let is_within = |node: &&GraphNode| (node.poly == seam.poly) & (node.low < high) & (low < node.high);
+        let first = self.next + self.nodes[self.next..].iter().take_while(|node| !is_within(node)).count();
+        first..first + self.nodes[first..].iter().take_while(is_within).count()
+    }
+}
+
 fn far_end(end: &LinkEnd, table: &TileTable<LinkedTile>) -> Option<AdjacentNode> {
     let (slot, far) = table.at(end.far)?;
     let node = far.node_of(end.link, end.end ^ 1)?;
@@ -340,12 +363,12 @@ pub fn portal(edges: &[Edge], to: PolyRef) -> Option<[Vec2; 2]> {
 /// Returns the portal that the edge `first` is part of.
 #[inline(always)]
 fn portal_from(edges: &[Edge], mut first: usize) -> [Vec2; 2] {
-    let (count, to) = (edges.len(), edges[first].to);
+    let (count, to) = (edges.len(), edges[first].to.key());
     let mut end = next_index(first, count);
-    while edges[end].to == to && end != first {
+    while edges[end].to.key() == to && end != first {
         end = next_index(end, count);
     }
-    while edges[previous_index(first, count)].to == to && end != first {
+    while edges[previous_index(first, count)].to.key() == to && end != first {
         first = previous_index(first, count);
     }
     [edges[first].at, edges[end].at]

@@ -2,9 +2,9 @@
 //! tick, and with the table most lookups need no search.
 
 use glam::Vec2;
+use wide::f32x4;
 
 use super::facets::{Facet, FacetGrid, PATCH};
-use crate::math::geometry::{greater, lesser};
 
 /// A table has at most this many entries for each run of its grid. Only ground that is very wide and has few facets
 /// goes over that, and there a search is short.
@@ -17,6 +17,10 @@ pub enum PatchGround {
     Level(f32),
     /// It has a step, and these of the grid's `near_steps` reach into it.
     Stepped { start: u32, count: u16 },
+    /// All of it is on the facet with this index.
+    Sloped(u32),
+    /// It has several facets but no step, so the grid's samples tell them apart.
+    Sampled,
     /// The grid must be searched.
     Unknown,
 }
@@ -32,11 +36,15 @@ impl PatchTable {
     pub fn new(grid: &FacetGrid, facets: &[Facet]) -> Self {
         let last = grid.runs.iter().map(|run| usize::from(run.last)).max().unwrap_or(0);
         let [columns, rows] = [last, grid.rows.len()].map(|sample| sample / PATCH as usize + 1);
-        if columns.saturating_mul(rows) > MAX_PATCHES_PER_RUN * grid.runs.len() {
+        if columns.saturating_mul(rows) > MAX_PATCHES_PER_RUN * grid.runs.len() || facets.len() > 1 << 24 {
             return Self::default();
         }
-        let level = |[low, high]: [f32; 2]| if low == high { PatchGround::Level(low) } else { PatchGround::Unknown };
-        let mut patches: Box<[_]> = sampled_heights(grid, facets, [columns, rows]).into_iter().map(level).collect();
+        let ground = |least: f32x4| match least.to_array() {
+            [low, high, ..] if low == -high => PatchGround::Level(low),
+            [.., first, last] if first == -last => PatchGround::Sloped(first as u32),
+            _ => PatchGround::Sampled,
+        };
+        let mut patches: Box<[_]> = sampled_ranges(grid, facets, [columns, rows]).into_iter().map(ground).collect();
         let mut start = 0;
         for listed in grid.near_steps.chunk_by(|a, b| a.patch == b.patch) {
             let [row, column] = listed[0].patch.map(usize::from);
@@ -46,7 +54,7 @@ impl PatchTable {
             }
             start += listed.len() as u32;
         }
-        let is_useless = patches.iter().all(|patch| *patch == PatchGround::Unknown);
+        let is_useless = patches.iter().all(|patch| *patch == PatchGround::Sampled);
         if is_useless { Self::default() } else { Self { patches, columns } }
     }
 
@@ -58,29 +66,31 @@ impl PatchTable {
     }
 }
 
-/// For each patch, the lowest and highest point of the facets that a lookup there may choose. Those are the facets of
-/// its own samples and of the ring round them.
-fn sampled_heights(grid: &FacetGrid, facets: &[Facet], [columns, rows]: [usize; 2]) -> Vec<[f32; 2]> {
+/// For each patch, the ranges of the heights and of the indices of the facets that a lookup there may choose, with the
+/// upper ends negated. Those are the facets of its own samples and of the ring round them.
+fn sampled_ranges(grid: &FacetGrid, facets: &[Facet], [columns, rows]: [usize; 2]) -> Vec<f32x4> {
     let patches_near = |first: usize, last: usize, count: usize| {
         first.saturating_sub(1) / PATCH as usize..((last + 1) / PATCH as usize + 1).min(count)
     };
-    let mut heights = vec![[f32::INFINITY, f32::NEG_INFINITY]; columns * rows];
+    let mut ranges = vec![f32x4::splat(f32::INFINITY); columns * rows];
     for row in 0..grid.rows.len() - 1 {
         // Runs overlap only in a damaged file, and skipping what is done keeps the work linear there too.
         let mut done = 0;
         for run in grid.row(row) {
             let [low, high] = facets[run.facet as usize].heights();
+            // Adding zero makes a negative zero positive, since targets differ in which of the two is less.
+            let own = f32x4::from_array([low, -high, run.facet as f32, -(run.facet as f32)]) + 0.0;
             let (first, last) = (usize::from(run.first).max(done), usize::from(run.last));
             done = done.max(last);
             for patch_row in patches_near(row, row, rows) {
-                let in_row = &mut heights[patch_row * columns..][..columns];
+                let in_row = &mut ranges[patch_row * columns..][..columns];
                 for range in in_row.get_mut(patches_near(first, last, columns)).unwrap_or_default() {
-                    *range = [lesser(range[0], low), greater(range[1], high)];
+                    *range = range.fast_min(own);
                 }
             }
         }
     }
-    heights
+    ranges
 }
 
 #[cfg(test)]
@@ -106,7 +116,7 @@ mod tests {
             level.add(&TriMesh::cuboid(vector([5.0, 0.4, 5.0]) + 0.1).unwrap(), place).unwrap();
         }
         let mesh = NavMesh::bake(&level, &BakeSettings::default()).unwrap();
-        let (mut query, mut kinds) = (mesh.query(), [0; 3]);
+        let (mut query, mut kinds) = (mesh.query(), [0; 4]);
         for seed in 0..200_000 {
             let place = query.random_point(&Filter::default(), seed).unwrap();
             let (poly_ref, at) = (place.polygon.poly_ref, to_xz(place.position));
@@ -116,7 +126,8 @@ mod tests {
             kinds[match surface.table.at(grid, at) {
                 super::PatchGround::Level(_) => 0,
                 super::PatchGround::Stepped { .. } => 1,
-                super::PatchGround::Unknown => 2,
+                super::PatchGround::Sloped(_) => 2,
+                super::PatchGround::Sampled | super::PatchGround::Unknown => 3,
             }] += 1;
         }
         assert!(kinds.iter().all(|&count| count > 100), "{kinds:?}");

@@ -46,6 +46,8 @@ impl HeightSurface {
     fn uneven_height(&self, at: Vec2) -> f32 {
         let ground = match self.samples.as_ref().map(|grid| (grid, self.table.at(grid, at))) {
             Some((_, PatchGround::Level(y))) => return y,
+            Some((_, PatchGround::Sloped(facet))) => return self.facets[facet as usize].height(at),
+            Some((grid, PatchGround::Sampled)) => self.sampled_ground(grid, at),
             Some((grid, PatchGround::Stepped { start, count })) => {
                 let listed = grid.near_steps[start as usize..][..count.into()].iter();
                 ground_among(listed.map(|near| &self.facets[near.facet as usize]), at, grid.spacing)
@@ -67,6 +69,12 @@ impl HeightSurface {
         if !listed.is_empty() {
             return ground_among(listed.iter().map(|near| facet(near.facet)), at, samples.spacing);
         }
+        self.sampled_ground(samples, at)
+    }
+
+    /// As [`ground_at`](Self::ground_at), away from steps.
+    fn sampled_ground(&self, samples: &FacetGrid, at: Vec2) -> Option<(&Facet, f32)> {
+        let facet = |index: u32| &self.facets[index as usize];
         match samples.sampled_at(at) {
             (_, 0) => ground_among(self.facets.iter(), at, samples.spacing),
             ([only, ..], 1) => Some((facet(only), facet(only).height(at))),

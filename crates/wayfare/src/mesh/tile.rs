@@ -7,7 +7,8 @@ use glam::{Vec2, Vec3};
 
 use super::boxes::{Boxes, LazyBoxes};
 use super::occluders::Occluder;
-use super::polygon_list::{OPEN, Polygons, Seam, SeamLine, WALL};
+use super::polygon_list::{OPEN, Polygons, WALL};
+use super::seams::{Seam, SeamLine};
 use super::surface::HeightSurface;
 use crate::error::Error;
 use crate::level::area::Area;
