@@ -36,6 +36,13 @@ impl PolyRef {
     /// The reference that stands for the far side of a wall.
     pub const NONE: Self = Self { slot: u32::MAX, index: u32::MAX };
 
+    /// Both fields in one number, which compares without a branch.
+    #[inline(always)]
+    pub fn key(self) -> u64 {
+        u64::from(self.index) << 32 | u64::from(self.slot)
+    }
+
+    #[inline(always)]
     pub fn is_none(self) -> bool {
         self.slot == u32::MAX
     }

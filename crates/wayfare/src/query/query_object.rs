@@ -129,13 +129,14 @@ impl Query {
         }
     }
 
+    #[inline(never)]
     pub(super) fn snapped(&self, point: Vec3) -> Option<MeshPoint> {
         self.mesh.0.snap_under(&self.rules, point, self.snap)
     }
 
     /// Snaps an endpoint under the current rules, unless it names an allowed polygon. Returns `None` if it is too far
     /// from the mesh.
-    #[inline]
+    #[inline(always)]
     pub(super) fn place(&self, name: &'static str, position: Endpoint) -> Result<Option<MeshPoint>, Error> {
         let (mesh, point) = (&self.mesh.0, check_finite(name, position.point)?);
         match position.polygon.map(|id| mesh.poly_ref(id)).transpose()? {

@@ -71,15 +71,20 @@ impl Heuristic {
         self.rate * self.shortened(point.distance(self.goal), point, 0.0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at_four(&self, points: [Vec2; 4]) -> f32x4 {
         if self.after_shortcut < f32::INFINITY {
-            return f32x4::from_array(points.map(|point| self.from(point)));
+            return self.at_each(points);
         }
         let [a, b, c, d] = points;
         let x = f32x4::from_array([a.x, b.x, c.x, d.x]) - self.goal.x;
         let y = f32x4::from_array([a.y, b.y, c.y, d.y]) - self.goal.y;
         (x * x + y * y).sqrt() * self.rate
+    }
+
+    #[cold]
+    fn at_each(&self, points: [Vec2; 4]) -> f32x4 {
+        f32x4::from_array(points.map(|point| self.from(point)))
     }
 
     /// Returns the lesser of `distance` and a lower bound on the way from `point` through shortcuts. At least `least`

@@ -10,7 +10,7 @@ use super::exact::ExactSearch;
 use super::input::{CorridorStep, SearchInput, SearchOutcome};
 use super::penalty::{Penalty, charge};
 use super::polygon_search::PolygonSearch;
-use super::trace::trace;
+use super::trace::trace_between;
 use crate::math::geometry::{greater, height_range, lesser};
 use crate::mesh::filter::{FilterRules, set_bits};
 use crate::mesh::{MeshData, MeshPoint, PolyRef};
@@ -148,8 +148,8 @@ impl Planner {
             self.line.1 = start.at().distance(goal.at()) * mesh.rate(start.poly_ref, &self.rules);
             return true;
         }
-        let line =
-            trace(mesh, &self.rules, start.poly_ref, start.at(), goal.at(), |poly_ref| self.line.0.push(poly_ref));
+        let (from, to) = ((start.poly_ref, start.at()), (goal.poly_ref, goal.at()));
+        let line = trace_between(mesh, &self.rules, from, to, |poly_ref| self.line.0.push(poly_ref));
         let arrives = line.hit.is_none()
             && (line.poly_ref == goal.poly_ref
                 || (mesh.on_ground(line.poly_ref, line.at).y - goal.position.y).abs() < 0.01);

@@ -94,6 +94,16 @@ impl PolygonSearch {
     }
 
     pub fn run(&mut self, input: &SearchInput, budget: &mut u64) -> SearchOutcome {
+        match self.is_weighted || !self.penalties.is_empty() {
+            true => self.search::<false>(input, budget),
+            false => self.search::<true>(input, budget),
+        }
+    }
+
+    /// `EVEN` promises that all ground costs the same and that there are no penalties. That is the usual case, and it
+    /// is compiled apart.
+    #[inline(never)]
+    fn search<const EVEN: bool>(&mut self, input: &SearchInput, budget: &mut u64) -> SearchOutcome {
         while *budget > 0 {
             let Some((priority, index)) = self.queue.pop().filter(|&(priority, _)| priority < self.best.0) else {
                 return if self.best.1 == NONE { SearchOutcome::Exhausted } else { SearchOutcome::Found };
@@ -104,7 +114,7 @@ impl PolygonSearch {
             };
             if is_current {
                 *budget -= 1;
-                self.expand(input, index);
+                self.expand::<EVEN>(input, index);
             }
         }
         SearchOutcome::Unfinished
@@ -114,10 +124,14 @@ impl PolygonSearch {
     ///
     /// On even ground the first label of a polygon stands for all. Where costs differ, the best way into a large polygon
     /// depends on which part of it is wanted, so a polygon keeps several.
-    #[inline]
-    fn admit(&mut self, polygon: usize, index: u32, rate: f32) -> bool {
-        let (Label { funnel, entry, cost, onward, .. }, first) =
-            (self.labels[index as usize], self.polygons.values[polygon]);
+    #[inline(always)]
+    fn admit<const EVEN: bool>(&mut self, polygon: usize, index: u32, rate: f32) -> bool {
+        let (&Label { ref funnel, entry, cost, onward, .. }, first) =
+            (&self.labels[index as usize], self.polygons.values[polygon]);
+        if EVEN {
+            self.polygons.values[polygon] = if first == NONE { index } else { first };
+            return first == NONE || self.labels[first as usize].funnel.cost_to(entry, rate) > cost + 1e-3;
+        }
         if first != NONE && self.penalties.is_empty() {
             let others = || {
                 std::iter::successors(self.labels.get(first as usize), |label| self.labels.get(label.sibling as usize))
@@ -137,13 +151,15 @@ impl PolygonSearch {
         true
     }
 
-    fn expand(&mut self, input: &SearchInput, index: u32) {
+    #[inline(always)]
+    fn expand<const EVEN: bool>(&mut self, input: &SearchInput, index: u32) {
+        let is_weighted = !EVEN && self.is_weighted;
         let Label { funnel, step: CorridorStep { poly_ref, link }, parent, .. } = self.labels[index as usize];
         let linked = input.mesh.linked_tile(poly_ref.slot);
         let polygon = linked.polygon(poly_ref.index);
         let (rate, edges, goal) = (input.rules.rate_of(polygon), linked.edges(polygon), input.goal.at());
         let first = self.polygons.first(poly_ref.slot, linked.adjacency.polygons.len(), NONE);
-        if !self.admit(first + poly_ref.index as usize, index, rate) {
+        if !self.admit::<EVEN>(first + poly_ref.index as usize, index, rate) {
             return;
         }
         if poly_ref == input.goal.poly_ref {
@@ -159,7 +175,7 @@ impl PolygonSearch {
             self.portals.first(poly_ref.slot, linked.adjacency.edges.len() + linked.nodes.len(), f32::INFINITY);
         for (k, edge) in edges.iter().enumerate() {
             let portal = portals + polygon.first as usize + k;
-            if edge.to.is_none() || (edge.to == came_from && !self.is_weighted) || self.portals.values[portal] < 0.0 {
+            if edge.to.is_none() || (edge.to == came_from && !is_weighted) || self.portals.values[portal] < 0.0 {
                 continue;
             }
             let beyond = if edge.to.slot == poly_ref.slot { linked } else { input.mesh.linked_tile(edge.to.slot) }
@@ -172,15 +188,15 @@ impl PolygonSearch {
                 continue;
             }
             let (right, left) = (edge.at, edges[next_index(k, edges.len())].at);
-            let (portal, step) = (if self.is_weighted { NONE } else { portal as u32 }, CorridorStep::on_foot(edge.to));
+            let (portal, step) = (if is_weighted { NONE } else { portal as u32 }, CorridorStep::on_foot(edge.to));
             let mut funnel = funnel.through(right, left, rate);
-            if next_rate == rate {
+            if EVEN || next_rate == rate {
                 let onward = crossing(funnel.root, goal, right, left);
                 // The ground ahead may be the cheapest, and then the way crosses sooner.
                 let sooner =
                     || lerp_clamped(closest_on_segment(funnel.root, right, left), onward, input.rules.min_rate / rate);
-                let entry = if self.is_weighted { sooner() } else { onward };
-                funnel.root_cost += self.penalty(input, index, entry);
+                let entry = if is_weighted { sooner() } else { onward };
+                funnel.root_cost += if EVEN { 0.0 } else { self.penalty(input, index, entry) };
                 let cost = funnel.cost_to(entry, rate);
                 self.offer(Label { funnel, entry, onward, cost, step, parent: index, portal, sibling: NONE });
             } else {

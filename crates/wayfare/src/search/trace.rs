@@ -117,9 +117,21 @@ impl TracedLine {
 pub fn trace(
     mesh: &MeshData,
     rules: &FilterRules,
-    mut poly_ref: PolyRef,
+    poly_ref: PolyRef,
     from: Vec2,
     to: Vec2,
+    visit: impl FnMut(PolyRef),
+) -> Trace {
+    trace_between(mesh, rules, (poly_ref, from), (PolyRef::NONE, to), visit)
+}
+
+/// As [`trace`], to a point whose polygon is known. Polygons are convex, so a line that enters that one arrives.
+#[inline(always)]
+pub fn trace_between(
+    mesh: &MeshData,
+    rules: &FilterRules,
+    (mut poly_ref, from): (PolyRef, Vec2),
+    (last, to): (PolyRef, Vec2),
     mut visit: impl FnMut(PolyRef),
 ) -> Trace {
     let (length, tolerance) = (from.distance(to), tolerance(from, to));
@@ -130,7 +142,7 @@ pub fn trace(
     loop {
         visit(poly_ref);
         let edges = linked.edges(polygon);
-        let exit = if length > tolerance {
+        let exit = if length > tolerance && (last.is_none() || poly_ref != last) {
             line.exit(edges)
         } else {
             Some(LineExit { distance: length, index: 0, at_vertex: false })

@@ -69,21 +69,23 @@ impl OpenNodes {
     }
 
     /// The number by which a tile is known in this search.
-    #[inline]
+    #[inline(always)]
     pub fn visit(&mut self, slot: u32, linked: &LinkedTile) -> usize {
         let visit = self.places.first(slot, 1, ());
         if visit == self.visits.len() {
-            let first = self.blocks.len() as u32;
-            let block = |node| NodeBlock {
-                cost: INFINITE,
-                to_go: self.heuristic.from(linked, node) * HEURISTIC_WEIGHT,
-                entry: f32x4::ZERO,
-            };
-            self.blocks.extend((0..linked.nodes.len()).step_by(4).map(block));
-            self.areas |= linked.areas;
-            self.visits.push(TileVisit { slot, first, end: self.blocks.len() as u32, priority: f32::INFINITY });
+            self.add_tile(slot, linked);
         }
         visit
+    }
+
+    #[inline(never)]
+    fn add_tile(&mut self, slot: u32, linked: &LinkedTile) {
+        let first = self.blocks.len() as u32;
+        self.heuristic.visit(linked, |estimate| {
+            self.blocks.push(NodeBlock { cost: INFINITE, to_go: estimate * HEURISTIC_WEIGHT, entry: f32x4::ZERO })
+        });
+        self.areas |= linked.areas;
+        self.visits.push(TileVisit { slot, first, end: self.blocks.len() as u32, priority: f32::INFINITY });
     }
 
     #[inline]

@@ -30,20 +30,23 @@ impl LandmarkHeuristic {
         }
     }
 
-    /// The estimates for four nodes from `first` on. Past the last node, they are those of the last.
-    #[inline]
-    pub fn from(&self, linked: &LinkedTile, first: usize) -> f32x4 {
-        let last = linked.nodes.len() - 1;
-        let nodes = [first, last.min(first + 1), last.min(first + 2), last.min(first + 3)];
-        let at = |k: usize| linked.nodes[nodes[k]].at;
-        let straight = self.straight.at_four([at(0), at(1), at(2), at(3)]);
-        let Some((filter_index, factor)) = self.landmarks else { return straight };
-        let landmark_costs = &linked.landmark_costs[filter_index];
-        let gaps = |node: usize| self.gaps(&landmark_costs[node]);
-        let [a, b, c, d] = f32x4::transpose([gaps(nodes[0]), gaps(nodes[1]), gaps(nodes[2]), gaps(nodes[3])]);
-        let widest = a.fast_max(b).fast_max(c.fast_max(d));
-        // A landmark that reaches only one of the two says nothing of how far apart they are.
-        straight.fast_max((widest & widest.simd_lt(f32x4::splat(UNKNOWN / 2.0))) * factor)
+    /// Visits the estimates for a tile's nodes, four at a time. Past the last node, they are those of the last.
+    #[inline(always)]
+    pub fn visit(&self, linked: &LinkedTile, mut visit: impl FnMut(f32x4)) {
+        let Some((filter_index, factor)) = self.landmarks else {
+            return linked
+                .nodes
+                .chunks(4)
+                .for_each(|nodes| visit(self.straight.at_four(four(nodes).map(|node| node.at))));
+        };
+        for (nodes, landmark_costs) in linked.nodes.chunks(4).zip(linked.landmark_costs[filter_index].chunks(4)) {
+            let ([a, b, c, d], [e, f, g, h]) = (four(nodes), four(landmark_costs));
+            let straight = self.straight.at_four([a.at, b.at, c.at, d.at]);
+            let [e, f, g, h] = f32x4::transpose([self.gaps(e), self.gaps(f), self.gaps(g), self.gaps(h)]);
+            let widest = e.fast_max(f).fast_max(g.fast_max(h));
+            // A landmark that reaches only one of the two says nothing of how far apart they are.
+            visit(straight.fast_max((widest & widest.simd_lt(f32x4::splat(UNKNOWN / 2.0))) * factor));
+        }
     }
 
     /// Four differences between a node's landmark costs and the goal's, the widest of all among them.
@@ -52,6 +55,13 @@ impl LandmarkHeuristic {
         let ([a, b, c, d], [e, f, g, h]) = (lanes(landmark_costs), self.goal);
         (a - e).abs().fast_max((b - f).abs()).fast_max((c - g).abs().fast_max((d - h).abs()))
     }
+}
+
+/// One to four items, with the last repeated to make four.
+#[inline(always)]
+fn four<T>(items: &[T]) -> [&T; 4] {
+    let item = |k: usize| &items[k.min(items.len() - 1)];
+    [item(0), item(1), item(2), item(3)]
 }
 
 #[inline(always)]
