@@ -144,10 +144,11 @@ fn rooms_that_lock_agents_are_got_through() {
     });
 }
 
-/// In the first, agents that give way cannot move. In the second, a formation has slots in a corridor for one.
+/// In the first, agents that give way cannot move. In the others, a formation has slots in a corridor for one, and
+/// strangers wedge its members in a bend or push them far off their slots.
 #[test]
 fn rooms_in_which_those_who_give_way_are_wedged_are_got_through() {
-    [201_527, 205_253].into_par_iter().for_each(|seed| {
+    [201_527, 205_253, 201_691, 207_873].into_par_iter().for_each(|seed| {
         let scenario = &rooms(seed, 200).unwrap()[0];
         let faults = judge(scenario, &scenario.run().unwrap());
         assert!(faults.iter().all(|fault| fault.kind > FaultKind::FalseSuccess), "seed {seed}: {faults:?}");
@@ -174,6 +175,23 @@ fn a_packed_room_keeps_moving() -> Result<(), Error> {
     let scenario = wayfare_testkit::traffic::on_level(&level, 200, 120.0, 0)?;
     let record = scenario.run()?;
     assert_at_least(record.trips.iter().filter(|trip| trip.result.is_some()).count(), 100, "finished trips");
+    let faults = judge(&scenario, &record);
+    assert!(faults.iter().all(|fault| fault.kind > FaultKind::Overlap), "{faults:?}");
+    Ok(())
+}
+
+/// There is a lane from each room to each other one, and all that go the same way must share the corridor.
+#[test]
+fn a_long_corridor_with_many_exits_carries_traffic() -> Result<(), Error> {
+    let mut level = wayfare::Level::new();
+    let rooms = (0..5).flat_map(|k| [([1.0, 2.5], [k, 1]), ([9.0, 9.0], [k, 6])]);
+    for ([width, depth], [room, z]) in rooms.chain([([45.0, 1.0], [2, 0])]) {
+        let place = wayfare::Affine3A::from_translation(Vec3::new(11.0 * room as f32, 0.0, z as f32));
+        level.add(&wayfare::TriMesh::cuboid([width, 1.0, depth])?, place)?;
+    }
+    let scenario = wayfare_testkit::traffic::on_level(&level, 60, 240.0, 0)?;
+    let record = scenario.run()?;
+    assert_at_least(record.trips.iter().filter(|trip| trip.result.is_some()).count(), 150, "finished trips");
     let faults = judge(&scenario, &record);
     assert!(faults.iter().all(|fault| fault.kind > FaultKind::Overlap), "{faults:?}");
     Ok(())

@@ -49,6 +49,8 @@ pub struct AgentDisc<V> {
     pub priority: u8,
     /// Whether the agent has been held up lately.
     pub is_queueing: bool,
+    /// Whether the agent has got no further for a long time, although no narrow place holds it up.
+    pub is_overdue: bool,
     /// Whether the route soon narrows, so that going round the agents ahead would gain nothing.
     pub is_before_bottleneck: bool,
     /// The counterflow: 1 where the agent meets an oncoming stream, and less with each row behind and with time.
@@ -167,6 +169,7 @@ impl<V: Vector> AgentDisc<V> {
             return RightOfWay::Shared;
         }
         let rank = self.precedence(other).then((self.state, self.priority).cmp(&(other.state, other.priority)));
+        let rank = if self.shares_goal(other) { rank } else { rank.then(other.is_overdue.cmp(&self.is_overdue)) };
         if rank.is_eq() && self.heading.dot(other.heading) < HEAD_ON && !self.is_in_stream_with(other) {
             return RightOfWay::Shared;
         }

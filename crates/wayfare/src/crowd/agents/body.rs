@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::bottleneck::Bottleneck;
 use super::claims::{LaneClaims, RightOfWay};
+use super::move_state::MoveState;
 use crate::crowd::api::{Agent, AgentState, Driver};
 use crate::mesh::MeshPoint;
 use crate::world::AgentType;
@@ -161,6 +162,22 @@ impl AgentBody {
     /// The preferred velocity, blended with the velocity by which the agent gives way.
     pub fn intended_velocity(&self) -> Vec3 {
         self.right_of_way.giving_way.map_or(self.preferred, |way| self.preferred.lerp(way.velocity, way.weight))
+    }
+
+    /// Whether the agent has no reason of its own to move, and so may sleep.
+    #[inline(always)]
+    pub fn is_at_rest(&self, agent: &Agent, move_state: &MoveState) -> bool {
+        self.velocity == Vec3::ZERO
+            && self.desired == Vec3::ZERO
+            && self.position == self.previous_position
+            && self.avoidance.has_chosen
+            && self.avoidance.correction == Vec3::ZERO
+            && self.right_of_way.giving_way.is_none()
+            && !matches!(self.state, AgentState::OnLink | AgentState::SteppingOut)
+            && !(agent.keep_place && self.has_strayed(agent))
+            && agent.driver == Driver::Crowd
+            && self.steering.is_none()
+            && move_state.active.is_none()
     }
 
     pub fn is_held(&self) -> bool {

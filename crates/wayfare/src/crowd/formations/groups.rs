@@ -12,7 +12,7 @@ use super::selection::Selection;
 use super::slot_changes::revise_slots;
 use super::state::{ActiveFormation, FormationMember, Formations};
 use crate::crowd::agents::Agents;
-use crate::crowd::api::{Driver, Facing, Formation, FormationId, GroupOrder, Move, Pattern, RequestId, Target};
+use crate::crowd::api::{Cause, Driver, Facing, Formation, FormationId, GroupOrder, Move, Pattern, RequestId, Target};
 use crate::crowd::moves::{MoveContext, OldMove};
 use crate::error::Error;
 use crate::limits::MAX_GROUP;
@@ -135,16 +135,22 @@ fn pace_group(agents: &mut Agents, formation: &ActiveFormation) {
     }
 }
 
-/// Ends a member's move with the outcome of its route. A move that is set aside becomes a plain move to the slot.
+/// Ends a member's move with the outcome of its route. A move that is set aside becomes a plain move to the slot, and so
+/// does that of a member that others have pushed far off its slot.
 fn dismiss(cx: &mut MoveContext, member: FormationMember) {
     let index = member.request.agent.index();
-    match member_move(cx.agents, &member).and(cx.agents.move_states[index].halt.get()) {
-        Some(halt) => cx.finish(index, halt.result, halt.cause),
-        None => cx
-            .agents
-            .any_move_mut(member.request)
-            .into_iter()
-            .for_each(|active| active.request.target = Target::Point(active.goal)),
+    let halt = member_move(cx.agents, &member).zip(cx.agents.move_states[index].halt.get());
+    let has_strayed = halt.is_some_and(|((_, active), halt)| {
+        let distance = cx.agents.bodies[index].position.distance(active.target_point);
+        halt.cause == Cause::Arrived && distance > active.reach + 2.0 * cx.agents.params[index].radius
+    });
+    if let Some((_, halt)) = halt.filter(|_| !has_strayed) {
+        return cx.finish(index, halt.result, halt.cause);
+    }
+    let Ok(active) = cx.agents.any_move_mut(member.request) else { return };
+    active.request.target = Target::Point(active.goal);
+    if has_strayed {
+        cx.start_walking(index);
     }
 }
 

@@ -9,6 +9,10 @@ use crate::crowd::agents::{AgentBody, DetailLevel, TickInput};
 use crate::crowd::api::{Agent, AgentState, Avoidance, Driver};
 use crate::math::geometry::greater;
 
+/// An agent that has got no further for this many seconds goes before its equals. A milling crowd could otherwise keep
+/// carrying it round its goal.
+const OVERDUE_SECONDS: f32 = 8.0;
+
 /// How far from its centre an agent looks for the edges of others, in metres. It is at least a second's walk.
 #[inline]
 pub fn sensing_range(agent: &Agent) -> f32 {
@@ -48,6 +52,7 @@ pub fn disc_of<V: Medium>(input: &TickInput, index: usize, body: &AgentBody) -> 
         (None, Some(rank)) => (index as u32, rank, 0.0),
         (None, None) => (NO_INDEX, u64::MAX, 0.0),
     };
+    let is_before_bottleneck = body.bottleneck.is_some_and(|ahead| ahead.width() > 0.0 && body.remaining > ahead.left);
     let is_capsule = V::IS_FLYING && !agent.fly;
     AgentDisc {
         position: V::from_world(if is_capsule { position + Vec3::Y * (agent.height / 2.0) } else { position }),
@@ -74,7 +79,8 @@ pub fn disc_of<V: Medium>(input: &TickInput, index: usize, body: &AgentBody) -> 
         state: motion_state,
         priority: agent.priority,
         is_queueing: avoidance.is_queueing,
-        is_before_bottleneck: body.bottleneck.is_some_and(|ahead| ahead.width() > 0.0 && body.remaining > ahead.left),
+        is_overdue: body.right_of_way.delay > OVERDUE_SECONDS && !is_before_bottleneck,
+        is_before_bottleneck,
         counterflow: avoidance.counterflow,
         is_game_driven: agent.driver != Driver::Crowd,
         goal: avoidance.goal_key,

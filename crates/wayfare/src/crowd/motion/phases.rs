@@ -11,7 +11,7 @@ use super::avoid::AvoidanceContext;
 use super::contacts::{Contacts, PlannedStep};
 use super::discs::{disc_of, neighbour_query, sensing_range};
 use super::medium::Medium;
-use super::sleep::{AwakeAgents, is_at_rest};
+use super::sleep::AwakeAgents;
 use super::steer::{choose_detail, steer};
 use crate::avoidance::{
     ActiveContacts, AgentDisc, ContactBody, ContactCandidates, Marked, MotionState, NeighbourQuery, NeighbourSearch,
@@ -103,7 +103,7 @@ impl<V: Medium> MotionPhases<V> {
             unsettle_woken(is_settled, is_asleep);
             let is_unchanged = |k: usize| {
                 discs[k] == disc_of(input, first + k, &bodies[k])
-                    && is_at_rest(input, first + k, &bodies[k], &move_states[first + k])
+                    && bodies[k].is_at_rest(&input.params[first + k], &move_states[first + k])
             };
             debug_assert!(Marked::among(is_settled, |&it| it).all(is_unchanged), "a sleeper has changed");
             for k in Marked::among(is_settled, |is_settled| !is_settled) {
@@ -119,7 +119,7 @@ impl<V: Medium> MotionPhases<V> {
                     }
                     if !*is_asleep {
                         steer::<V>(input, index, body);
-                        *is_asleep = tick.finds_neighbours && is_at_rest(input, index, body, &move_states[index]);
+                        *is_asleep = tick.finds_neighbours && body.is_at_rest(agent, &move_states[index]);
                     }
                     discs[k] = disc_of(input, index, body);
                     if tick.finds_neighbours || *is_asleep {

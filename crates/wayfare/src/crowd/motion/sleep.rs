@@ -1,35 +1,15 @@
 //! Decides which agents sleep. A sleeping agent costs nothing but a check, ten times a second, for movers that come at
 //! it.
 
-use glam::Vec3;
-
 use super::medium::Medium;
 use crate::avoidance::{
     AgentDisc, CONTACT_SLOP, IDLE_SIDESTEP_SECONDS, MotionState, SIDESTEP_CLEARANCE, SIDESTEP_SECONDS, SpatialGrid,
     distance_to_segment, visit_marked,
 };
-use crate::crowd::agents::{AgentBody, MoveState, TickInput};
-use crate::crowd::api::{AgentState, Driver};
+use crate::crowd::agents::TickInput;
 
 /// A search for sleepers reaches this many metres further, to cover rounding.
 const ROUNDING: f32 = 0.02;
-
-/// Whether an agent has no reason of its own to move.
-#[inline(always)]
-pub fn is_at_rest(input: &TickInput, index: usize, body: &AgentBody, move_state: &MoveState) -> bool {
-    let agent = &input.params[index];
-    body.velocity == Vec3::ZERO
-        && body.desired == Vec3::ZERO
-        && body.position == body.previous_position
-        && body.avoidance.has_chosen
-        && body.avoidance.correction == Vec3::ZERO
-        && body.right_of_way.giving_way.is_none()
-        && !matches!(body.state, AgentState::OnLink | AgentState::SteppingOut)
-        && !(agent.keep_place && body.has_strayed(agent))
-        && agent.driver == Driver::Crowd
-        && body.steering.is_none()
-        && move_state.active.is_none()
-}
 
 /// The agents that are awake, each as a circle round the ground that it may soon want.
 #[derive(Default)]

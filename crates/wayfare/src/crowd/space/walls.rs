@@ -89,9 +89,8 @@ impl PolygonQueue {
     /// Adds a polygon if it is new and there is room. One that is known is harmless past the end of the queue.
     #[inline(always)]
     fn offer(&mut self, poly_ref: PolyRef) {
-        let key = |poly_ref: PolyRef| u64::from(poly_ref.index) << 32 | u64::from(poly_ref.slot);
         let known = self.polygons[..MAX_POLYGONS].iter();
-        let is_new = known.fold(true, |is_new, &other| is_new & (key(other) != key(poly_ref)));
+        let is_new = known.fold(true, |is_new, &other| is_new & (other.key() != poly_ref.key()));
         self.polygons[self.count] = poly_ref;
         self.count += usize::from(is_new & (self.count < MAX_POLYGONS));
     }

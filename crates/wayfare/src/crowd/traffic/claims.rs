@@ -17,8 +17,9 @@ const STOP_LINE: f32 = 5.0;
 const LONGEST: f32 = 512.0;
 /// A wide stretch of this many radii has room for any queue.
 const AMPLE_GAP: usize = 40;
-/// A wide stretch with room for fewer agents to wait is no passing place, so the lanes on both sides are one.
-const LEAST_ROOM: f32 = 3.0;
+/// A wide stretch with room for fewer agents to wait is no passing place, so the lanes on both sides are one. Such a
+/// landing would limit each turn of both lanes to a handful of agents.
+const LEAST_ROOM: f32 = 4.5;
 /// Each waiting agent takes this many squared radii of ground. That includes its share of the way past, and of the
 /// agents that wait to go the other way.
 const WAITING_AREA: f32 = 36.0;

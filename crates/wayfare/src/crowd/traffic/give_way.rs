@@ -22,6 +22,8 @@ const WARNING_SECONDS: f32 = 0.7;
 const SIDESTEP: f32 = 0.7;
 /// An agent already goes the leader's way if the cosine between its heading and the route is over this.
 const SAME_WAY: f32 = 0.3;
+/// An agent that retreats is wedged if it gets less than this share of the speed that it wants.
+const WEDGED: f32 = 0.1;
 /// A route passes on an agent's storey if its ground is within this many metres of the agent's feet.
 const SAME_STOREY: f32 = 1.0;
 /// The cosines and sines of 45, 90 and 135 degrees.
@@ -94,12 +96,13 @@ impl<V: Vector> GiveWayContext<'_, V> {
     #[inline(never)]
     fn give_way_to(&self, number: u32) -> Option<GivingWay> {
         let (me, leader) = (&self.discs[self.index], &self.discs[number as usize]);
-        let (intended, radii) = (V::from_world(self.body.preferred), me.radius + leader.radius);
+        let intended = V::from_world(self.body.preferred);
         let is_peer = (me.shares_lane(leader) || me.shares_goal(leader)) && !self.body.claims.is_waiting;
         let is_above = me.priority < leader.priority && (me.priority == 0 || intended != V::default());
         if is_peer || is_above || me.avoids & leader.layers == 0 || leader.state != MotionState::Moving {
             return None;
         }
+        let radii = me.radius + self.widest_to_pass(number);
         let nearest = self.nearest_on_route(number, CLEAR * radii)?;
         if intended.dot(nearest.direction) > SAME_WAY * intended.length() {
             return None;
@@ -124,6 +127,15 @@ impl<V: Vector> GiveWayContext<'_, V> {
         let weight = lesser((CLEAR - distance / radii) / (CLEAR - IN_THE_WAY), 1.0);
         let velocity = (velocity.at_most(1.0) * me.max_speed).to_world();
         Some(GivingWay { leader: number, rank: leader.rank, ahead: nearest.ahead, velocity, weight })
+    }
+
+    /// The radius of the widest body that has to get past the agent: the leader, or one that is wedged in retreating
+    /// before it.
+    fn widest_to_pass(&self, leader: u32) -> f32 {
+        let others = self.near.iter().map(|&other| &self.discs[other as usize]);
+        let is_wedged =
+            |other: &&AgentDisc<V>| other.leader == leader && other.velocity.length() < WEDGED * other.preferred_speed;
+        others.filter(is_wedged).map(|other| other.radius).fold(self.discs[leader as usize].radius, greater)
     }
 
     /// Where the route ahead of a leader passes within `reach` of the agent.

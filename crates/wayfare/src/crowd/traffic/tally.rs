@@ -1,4 +1,4 @@
-//! What the claims and requests for each lane add up to. `lane_turns` counts them again in every tick.
+//! What the claims and requests for each lane add up to. `lane_requests` counts them again in every tick.
 
 /// A request to enter a lane. Requests sort by their fields, and the least goes first.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -27,6 +27,13 @@ pub struct LaneTally {
     pub(super) asked_from: f32,
     /// The most seconds that any of them needs to get through.
     pub(super) passage: f32,
+    /// The seconds that the slowest agent which holds the lane or asks for it takes for a metre.
+    pub(super) slowness: f32,
+    /// The seconds until the opposed lanes will be clear.
+    pub(super) wait: f32,
     pub(super) is_blocked: bool,
+    /// If the lane is blocked, an agent with up to this many metres to its exit may go all the same. It will be through
+    /// before the lanes that rank higher can start.
+    pub(super) leeway: Option<f32>,
     pub(super) rival: Option<u32>,
 }
