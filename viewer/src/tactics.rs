@@ -125,7 +125,7 @@ impl Run<'_> {
         let eyes = Vec::from_iter(threats.iter().map(|&threat| self.eye_above(threat)));
         self.drawing.add_threats(&eyes);
         let (sight, (mut reach, _), mut path) = (self.world.sight()?, self.range(from)?, Path::default());
-        let (found, time) = timed(|| reach.cover(&sight, &eyes, self.options.eye))?;
+        let (found, time) = timed(|| reach.cover(&sight, &eyes, self.options.eye, Move::to(from).accept))?;
         let Some(place) = found.map(|found| found.location) else { return Ok(format!("no cover in range, {time}")) };
         let lines = Vec::from_iter(eyes.iter().map(|&eye| (eye, self.eye_above(place.position))));
         self.drawing.add_sight_lines(lines.iter().copied().zip(sight.first_hits(&lines, 1)?));

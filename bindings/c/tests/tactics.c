@@ -57,7 +57,7 @@ static void callbacks_choose_places(Yard yard) {
     REQUIRE(!found);
     FAILS(wf_reach_cheapest(reach, NULL, NULL, &place, &found), NULL);
     OK(wf_sight_of_level(yard.level, &sight));
-    OK(wf_reach_cover(reach, sight, &archer, 1, 1.5f, &place, &found));
+    OK(wf_reach_cover(reach, sight, &archer, 1, 1.5f, 0.0f, &place, &found));
     OK(wf_sight_is_clear(sight, archer, V(place.position.x, 1.5f, place.position.z), &is_clear));
     REQUIRE(found && !is_clear && place.position.z > 4);
     OK(wf_destroy(sight));

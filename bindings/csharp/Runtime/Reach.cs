@@ -108,13 +108,13 @@ namespace Wayfare
 
         /// <summary>
         /// The cheapest place in range where an eye at some height above the ground is hidden from the eyes of all
-        /// threats.
+        /// threats. It lies <paramref name="margin"/> metres inside the shadows, since an agent stops short of it.
         /// </summary>
-        public Candidate? Cover(Sight sight, ReadOnlySpan<Vec3> threats, float eye)
+        public Candidate? Cover(Sight sight, ReadOnlySpan<Vec3> threats, float eye, float margin = 0.5f)
         {
             var (cover, found) = (default(Candidate), false);
             fixed (Vec3* first = threats) Native.wf_reach_cover(Handle, sight.Handle, first, Count(threats), eye,
-                &cover, &found).Check();
+                margin, &cover, &found).Check();
             return found ? cover : (Candidate?)null;
         }
 

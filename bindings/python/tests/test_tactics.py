@@ -35,8 +35,10 @@ def test_callbacks_choose_a_place(yard):
 
 def test_cover_is_behind_the_wall(yard):
     sight, guard = yard.world.sight(), yard.at((6, 1.6, 4))
-    cover = yard.world.query().reach(yard.at((-4, 0, 6)), 6).cover(sight, [guard], 1.6)
-    assert cover.cost == pytest.approx(2, abs=0.2) and not sight.is_clear(guard, np.add(cover.position, (0, 1.6, 0)))
+    reach = yard.world.query().reach(yard.at((-4, 0, 6)), 6)
+    cover = reach.cover(sight, [guard], 1.6)
+    assert reach.cover(sight, [guard], 1.6, margin=0).cost == pytest.approx(2, abs=0.2)
+    assert cover.cost == pytest.approx(2.5, abs=0.2) and not sight.is_clear(guard, np.add(cover.position, (0, 1.6, 0)))
 
 
 def test_fleeing_leads_away(yard):

@@ -111,7 +111,7 @@ fn compare_cover_with_brute_force(level: &Level, mesh: &NavMesh, seed: u64) -> R
     let threat = query.random_point_near(start, 10.0, &filter, seed)?.position + eye;
     let is_hidden = |at: Vec3| first_crossing(level.triangles().map(|triangle| triangle.0), threat, at + eye).is_some();
     reach.build(start, 10.0, &filter)?;
-    let cover = reach.cover(&sight, &[threat], eye.y)?;
+    let cover = reach.cover(&sight, &[threat], eye.y, 0.0)?;
     assert!(cover.is_none_or(|cover| is_hidden(cover.location.position)), "seed {seed}: {cover:?} is in sight");
     for point in reach.candidates(1.5, seed)? {
         let is_hidden = is_hidden(point.location.position);

@@ -68,9 +68,15 @@ impl NavReach {
     }
 
     /// As [`Reach::cover`].
-    pub fn cover(&mut self, sight: &NavSight, threats: &[Vec3], height: f32) -> Result<Option<Candidate>, Error> {
+    pub fn cover(
+        &mut self,
+        sight: &NavSight,
+        threats: &[Vec3],
+        eye: f32,
+        margin: f32,
+    ) -> Result<Option<Candidate>, Error> {
         let threats = Vec::from_iter(threats.iter().map(|&threat| self.coordinates.to_local(threat)));
-        Ok(self.reach.cover(&sight.sight, &threats, height)?.map(|place| to_game(place, self.coordinates)))
+        Ok(self.reach.cover(&sight.sight, &threats, eye, margin)?.map(|place| to_game(place, self.coordinates)))
     }
 }
 

@@ -97,7 +97,7 @@ fn cover_is_found_behind_the_wall() {
         let (me, sniper) = (zero + Vec3::new(3.0, 0.0, 6.0), zero + WEST + 1.6 * Vec3::Y);
         let sight = queries.sight().unwrap().unwrap();
         let mut reach = queries.ground().unwrap().reach(me, 5.0, &Filter::default()).unwrap();
-        let cover = reach.cover(&sight, &[sniper], 1.6).unwrap().unwrap().location.position;
+        let cover = reach.cover(&sight, &[sniper], 1.6, 0.5).unwrap().unwrap().location.position;
         let lines = [me, cover].map(|feet| (sniper, feet + 1.6 * Vec3::Y));
         assert_eq!(sight.are_clear(&lines, 1).unwrap(), [true, false]);
         assert_near(*reach.path(cover).unwrap().unwrap().points().last().unwrap(), cover, 0.01);

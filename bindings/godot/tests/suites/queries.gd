@@ -133,8 +133,10 @@ func test_sight_and_cover() -> void:
 	door.free()
 	world.publish()
 	var threat := Vector3(8, 1.6, 6.5)
-	var cover := query.reach(Vector3(-4, 0, 6.5), 8).cover(world.sight(), [threat])
-	near(cover.cost, 2.1, 0.3)
+	var reach := query.reach(Vector3(-4, 0, 6.5), 8)
+	var cover := reach.cover(world.sight(), [threat])
+	near(reach.cover(world.sight(), [threat], 1.6, 0).cost, 2.1, 0.3)
+	near(cover.cost, 2.6, 0.3)
 	check(not world.sight().is_clear(threat, cover.position + Vector3(0, 1.6, 0)))
 
 

@@ -107,10 +107,19 @@ impl Reach {
         raised.check().map(|()| found.map(|found| copy.candidate(found)))
     }
 
-    /// The cheapest place where a point `eye` metres above the ground is hidden from the eyes of every threat.
-    fn cover(&mut self, py: Python, sight: &Sight, threats: ArrayLike<f32>, eye: f32) -> CallResult<Option<Candidate>> {
+    /// The cheapest place where a point `eye` metres above the ground is hidden from the eyes of every threat. It lies
+    /// `margin` metres inside the shadows, since an agent stops short of its goal.
+    #[pyo3(signature = (sight, threats, eye, margin = 0.5))]
+    fn cover(
+        &mut self,
+        py: Python,
+        sight: &Sight,
+        threats: ArrayLike<f32>,
+        eye: f32,
+        margin: f32,
+    ) -> CallResult<Option<Candidate>> {
         let threats = self.mesh.frame.local_points("threats", &threats)?;
-        Ok(py.detach(|| self.inner.cover(&sight.inner, &threats, eye))?.map(|found| self.candidate(found)))
+        Ok(py.detach(|| self.inner.cover(&sight.inner, &threats, eye, margin))?.map(|found| self.candidate(found)))
     }
 }
 

@@ -75,8 +75,11 @@ export class Reach extends Resource {
     return call("Reach.cheapest", this, accept);
   }
 
-  /** Returns the cheapest place in range where a point `eye` metres up is hidden from the eyes of all threats. */
-  cover(sight: Sight, threats: Points, eye: number): Candidate | undefined {
-    return call("Reach.cover", this, sight, threats, eye);
+  /**
+   * Returns the cheapest place in range where a point `eye` metres up is hidden from the eyes of all threats. It lies
+   * `margin` metres inside the shadows, since an agent stops short of its goal.
+   */
+  cover(sight: Sight, threats: Points, eye: number, margin = 0.5): Candidate | undefined {
+    return call("Reach.cover", this, sight, threats, eye, margin);
   }
 }

@@ -30,6 +30,9 @@ pub struct Args {
     /// The height above the ground of the point that must be hidden
     #[arg(long, value_name = "METRES", default_value_t = 1.6)]
     eye: f32,
+    /// How far inside the shadows the place must lie
+    #[arg(long, value_name = "METRES", default_value_t = 0.0)]
+    margin: f32,
     #[command(flatten)]
     snap: SnapFlag,
     #[command(flatten)]
@@ -53,7 +56,7 @@ pub fn run(args: &Args, output: &mut Output) -> Result {
             Err(Error::OffMesh) => false,
             built => built.map(|()| true)?,
         };
-        let found = reach.cover(&sight, &threats, args.eye)?;
+        let found = reach.cover(&sight, &threats, args.eye, args.margin)?;
         drawing.iter_mut().for_each(|drawing| _ = drawing.add_reach(&mut reach).add_threats(&threats));
         let Some(place) = found.map(|found| found.location) else {
             output.print(&if is_on_mesh { PlaceAnswer::NONE } else { PlaceAnswer::OFF_MESH })?;

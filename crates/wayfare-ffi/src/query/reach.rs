@@ -193,7 +193,8 @@ pub unsafe extern "C" fn wf_reach_cheapest(
 }
 
 /// Finds the cheapest place in range where a point `eye` metres above the ground is hidden from all the threats. Give each
-/// threat as the position of its eyes.
+/// threat as the position of its eyes. The place lies `margin` metres inside the shadows, which should be at least the
+/// `accept` of the move that goes there.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_reach_cover(
     reach: *mut ReachHandle,
@@ -201,10 +202,11 @@ pub unsafe extern "C" fn wf_reach_cover(
     threats: *const Vec3,
     count: usize,
     eye: f32,
+    margin: f32,
     out: *mut Candidate,
     found: *mut bool,
 ) -> Status {
     choose(reach, (out, found), |reach, coordinates| {
-        Ok(reach.cover(&copy_of(sight)?.sight, &read_points("threats", threats, count, coordinates)?, eye)?)
+        Ok(reach.cover(&copy_of(sight)?.sight, &read_points("threats", threats, count, coordinates)?, eye, margin)?)
     })
 }

@@ -43,7 +43,7 @@ fn reasons_sight_and_cover_are_those_of_a_whole_bake() {
     let cover = |world: &World| {
         let mut reach = Reach::new(world.mesh().query());
         reach.build([4.5, 0.0, 0.0], 4.0, &Filter::default()).unwrap();
-        reach.cover(&world.sight().unwrap(), &[vec3(0.0, 1.0, -4.0)], 1.0).unwrap().unwrap().cost
+        reach.cover(&world.sight().unwrap(), &[vec3(0.0, 1.0, -4.0)], 1.0, 0.0).unwrap().unwrap().cost
     };
     for world in [false, true].map(|is_supplied| world_around(&yard(1e4), is_supplied)) {
         for _ in 0..200 {

@@ -34,7 +34,7 @@ fn cover_is_hidden_and_as_cheap_as_brute_force_finds() {
                 let is_cut = |&threat| first_crossing(triangles.iter().copied(), threat, ground + Vec3::Y * eye);
                 threats.iter().all(|threat| is_cut(threat).is_some())
             };
-            let found = reach.cover(&sight, &threats, eye).unwrap();
+            let found = reach.cover(&sight, &threats, eye, 0.0).unwrap();
             if let Some(found) = found {
                 assert!(is_hidden(found.location.position));
                 assert_near(reach.cost_at(found.location).unwrap().unwrap(), found.cost, 0.01);
@@ -61,10 +61,32 @@ fn a_shut_door_is_cover_and_an_open_one_is_not() -> TestResult {
         world.set_door_open(door, open).and_then(|()| world.publish())?;
         let (mut reach, sight) = (Reach::new(world.mesh().query()), world.sight()?);
         reach.build([14.0, 0.0, 10.0], 8.0, &Filter::default())?;
-        assert_eq!(reach.cover(&sight, &threat, eye)?.is_some(), is_found);
-        assert_error_contains(reach.cover(&sight, &[], eye), "threats must number");
-        assert_error_contains(reach.cover(&sight, &[Vec3::NAN], eye), "threats must be finite");
-        assert_error_contains(reach.cover(&sight, &threat, -1.0), "eye");
+        assert_eq!(reach.cover(&sight, &threat, eye, 0.0)?.is_some(), is_found);
+        assert_error_contains(reach.cover(&sight, &[], eye, 0.0), "threats must number");
+        assert_error_contains(reach.cover(&sight, &[Vec3::NAN], eye, 0.0), "threats must be finite");
+        assert_error_contains(reach.cover(&sight, &threat, -1.0, 0.0), "eye");
+        assert_error_contains(reach.cover(&sight, &threat, eye, f32::NAN), "margin");
     }
     Ok(())
+}
+
+#[test]
+fn an_agent_that_is_sent_to_cover_stops_out_of_sight() {
+    let cases = for_each_seed(12, |random| {
+        let level = level_of_meshes(&random_clutter(random, 8.0, 7));
+        let (mut crowd, filter, eye) = (Crowd::new(bake_world(&level)), Filter::default(), Vec3::Y * 0.8);
+        let (sight, mut query) = (crowd.world().sight().unwrap(), crowd.world().mesh().query());
+        let (start, threat) =
+            (random_position(&mut query, &filter, random), random.point([-9.0, 1.0, -9.0], [9.0, 1.5, 9.0]));
+        let mut reach = Reach::new(query);
+        reach.build(start, 15.0, &filter).unwrap();
+        let cover = reach.cover(&sight, &[threat], eye.y, Move::to(start).accept).unwrap()?;
+        let agent = crowd.spawn(Agent::at(start)).unwrap();
+        crowd.start_move(agent, Move::to(cover.location.position)).unwrap();
+        (0..300).for_each(|_| crowd.step(1.0 / 30.0).unwrap());
+        let head = crowd.agent(agent).unwrap().position() + eye;
+        assert!(first_crossing(level.triangles().map(|each| each.0), threat, head).is_some(), "{head} is in view");
+        (cover.cost > 0.0).then_some(())
+    });
+    assert_at_least(cases.iter().flatten().count(), 4, "cases that have to walk to cover");
 }

@@ -91,20 +91,22 @@ impl Reach {
         })
     }
 
-    /// Returns the cheapest place where a point at `eye_height` is hidden from the eyes of every threat.
+    /// Returns the cheapest place where a point at `eye_height` is hidden from the eyes of every threat. It lies
+    /// `margin` metres inside the shadows, since an agent stops short of its target.
     #[func]
     fn cover(
         &mut self,
         sight: Option<Gd<Sight>>,
         threats: Points,
         #[opt(default = 1.6)] eye_height: f32,
+        #[opt(default = 0.5)] margin: f32,
     ) -> VarDictionary {
         let space = self.view.space;
         ask("cover", || {
             let sight = sight.ok_or("sight is null")?;
             let threats: Vec<_> = threats.as_slice().iter().map(|&threat| Sight::eye(space, threat)).collect();
             let eye_height = if cfg!(feature = "2d") { Sight::FLAT_EYE_HEIGHT } else { eye_height };
-            Ok(describe(space, self.reach.cover(&sight.bind().sight, &threats, eye_height)?))
+            Ok(describe(space, self.reach.cover(&sight.bind().sight, &threats, eye_height, margin)?))
         })
     }
 }

@@ -38,7 +38,7 @@ pub fn register(api: &mut Api) {
     api.add("Reach.cheapest", |mut reach: Mut<Reach>, accept: Callback| {
         reach.cheapest(|point| accept.holds(point.to_js()))
     });
-    api.add("Reach.cover", |mut reach: Mut<Reach>, sight: Ref<Sight>, Points(threats), eye: f32| {
-        reach.cover(&sight, &threats, eye)
+    api.add("Reach.cover", |mut reach: Mut<Reach>, sight: Ref<Sight>, Points(threats), eye: f32, margin: f32| {
+        reach.cover(&sight, &threats, eye, margin)
     });
 }
