@@ -11,6 +11,10 @@ use crate::level::area::Area;
 use crate::limits::MAX_AREAS;
 use crate::mesh::{OPEN, Poly, PolyAttributes, PolyVertex, Polygons, Tile, TileCoord, TileGeometry, WALL};
 
+/// A polygon is refused if it is further than this from convex, in metres, since a search could go round in it for
+/// ever. Rounding does far less, even at the limit of the coordinates.
+const MAX_DENT: f32 = 0.25;
+
 pub fn write_coord(out: &mut Writer, coord: TileCoord) {
     out.u32(coord.x as u32);
     out.u32(coord.z as u32);
@@ -84,5 +88,7 @@ pub fn read_polygons(
     });
     let corners: Vec<PolyVertex> = corners.collect();
     require(is_valid && corner_count == corners.len() as u64, "a polygon is out of range")?;
-    Tile::new(coord, tile_size, Polygons { polys, corners }, geometry)
+    let polygons = Polygons { polys, corners };
+    require(!polygons.has_dent(MAX_DENT), "a polygon is not convex")?;
+    Tile::new(coord, tile_size, polygons, geometry)
 }

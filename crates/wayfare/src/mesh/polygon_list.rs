@@ -69,6 +69,20 @@ impl Polygons {
         })
     }
 
+    /// Returns whether any vertex lies more than `depth` inside the line between the two next to it.
+    pub fn has_dent(&self, depth: f32) -> bool {
+        (0..self.polys.len()).any(|poly| {
+            let corners @ [.., a, b] = self.corners_of(poly) else { return false };
+            let (mut a, mut b, mut has_dent) = (a.at, b.at, false);
+            for c in corners.iter().map(|corner| corner.at) {
+                let inside = (c - a).perp_dot(b - a);
+                has_dent |= inside * inside.abs() > depth * depth * a.distance_squared(c);
+                (a, b) = (b, c);
+            }
+            has_dent
+        })
+    }
+
     pub fn push(&mut self, corners: impl IntoIterator<Item = PolyVertex>, ground: PolyAttributes, heights: [f32; 2]) {
         let first = self.corners.len() as u32;
         self.corners.extend(corners);
