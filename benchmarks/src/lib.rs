@@ -4,6 +4,7 @@ pub mod cases;
 pub mod crowds;
 mod detour;
 mod grids;
+mod lane_load;
 mod levels;
 mod neighbours;
 mod output;

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use wayfare_testkit::traffic::{FaultKind, judge};
 
+use crate::lane_load::busiest_lane;
 use crate::report::Report;
 use crate::scenes::Scene;
 
@@ -25,6 +26,7 @@ pub fn on_level(scene: &Scene) -> Result<Report> {
     report.show("ended", ended, None);
     report.show("failed", failed, None);
     report.show("slow", count(FaultKind::Slow), None);
+    report.show("lane_load", busiest_lane(&scenario)?, None);
     report.show("overlap_m", record.overlap.into(), None);
     report.require(failed <= MOST_FAILED * ended, "over one move in a thousand fails");
     Ok(report)
