@@ -3374,12 +3374,14 @@ WfStatus wf_reach_cheapest(struct WfReach *reach,
                            bool *found);
 
 // Finds the cheapest place in range where a point `eye` metres above the ground is hidden from all the threats. Give each
-// threat as the position of its eyes.
+// threat as the position of its eyes. The place lies `margin` metres inside the shadows, which should be at least the
+// `accept` of the move that goes there.
 WfStatus wf_reach_cover(struct WfReach *reach,
                         struct WfSight *sight,
                         const struct WfVec3 *threats,
                         size_t count,
                         float eye,
+                        float margin,
                         struct WfCandidate *out,
                         bool *found);
 

@@ -1678,10 +1678,11 @@ namespace Wayfare
 
         /// <summary>
         ///  Finds the cheapest place in range where a point `eye` metres above the ground is hidden from all the threats. Give each
-        ///  threat as the position of its eyes.
+        ///  threat as the position of its eyes. The place lies `margin` metres inside the shadows, which should be at least the
+        ///  `accept` of the move that goes there.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_reach_cover", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status wf_reach_cover(ReachHandle reach, SightHandle sight, Vec3* threats, nuint count, float eye, Candidate* @out, bool* found);
+        public static extern Status wf_reach_cover(ReachHandle reach, SightHandle sight, Vec3* threats, nuint count, float eye, float margin, Candidate* @out, bool* found);
 
         /// <summary>
         ///  Creates an index with no paths.

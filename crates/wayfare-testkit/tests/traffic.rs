@@ -189,10 +189,19 @@ fn a_long_corridor_with_many_exits_carries_traffic() -> Result<(), Error> {
         let place = wayfare::Affine3A::from_translation(Vec3::new(11.0 * room as f32, 0.0, z as f32));
         level.add(&wayfare::TriMesh::cuboid([width, 1.0, depth])?, place)?;
     }
-    let scenario = wayfare_testkit::traffic::on_level(&level, 60, 240.0, 0)?;
-    let record = scenario.run()?;
-    assert_at_least(record.trips.iter().filter(|trip| trip.result.is_some()).count(), 150, "finished trips");
-    let faults = judge(&scenario, &record);
-    assert!(faults.iter().all(|fault| fault.kind > FaultKind::Overlap), "{faults:?}");
+    let mut finished = 0;
+    for seed in 0..3 {
+        let scenario = wayfare_testkit::traffic::on_level(&level, 60, 240.0, seed)?;
+        let record = scenario.run()?;
+        finished += record.trips.iter().filter(|trip| trip.result.is_some()).count();
+        let faults = judge(&scenario, &record);
+        // The corridor cannot carry all who want to use it, so some trips are slow.
+        assert!(
+            faults.iter().all(|fault| fault.kind > FaultKind::Overlap || fault.kind == FaultKind::Slow),
+            "{faults:?}"
+        );
+    }
+    // If each lane takes its turn alone, about 320 trips end.
+    assert_at_least(finished, 480, "finished trips");
     Ok(())
 }

@@ -63,7 +63,7 @@ impl Coordinates {
         }
         match &mut request.target {
             Target::Point(goal) => *goal = self.to_local(*goal),
-            Target::Nearest(goals) => *goals = goals.iter().map(|&goal| self.to_local(goal)).collect(),
+            Target::Nearest(goals) => *goals = Vec::from_iter(goals.iter().map(|&goal| self.to_local(goal))).into(),
             Target::Patrol(patrol) => {
                 Arc::make_mut(patrol).waypoints.iter_mut().for_each(|(point, _)| *point = self.to_local(*point))
             }

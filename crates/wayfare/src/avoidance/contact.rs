@@ -35,10 +35,9 @@ pub struct ContactBody<V> {
 /// The neighbours that one agent may touch before it next chooses a velocity.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ContactCandidates {
-    pub others: [u32; MAX_CONTACTS],
-    /// How many tenths of each overlap this agent undoes.
-    pub shares: [u8; MAX_CONTACTS],
-    pub count: u8,
+    /// Each neighbour's index, above four bits for the tenths of their overlap that this agent undoes.
+    packed: [u32; MAX_CONTACTS],
+    count: u8,
 }
 
 impl ContactCandidates {
@@ -54,39 +53,46 @@ impl ContactCandidates {
     #[inline]
     pub fn push(&mut self, other: u32, tenths: u8) {
         if usize::from(self.count) < MAX_CONTACTS {
-            (self.others[usize::from(self.count)], self.shares[usize::from(self.count)]) = (other, tenths);
+            self.packed[usize::from(self.count)] = other << 4 | u32::from(tenths & 15);
             self.count += 1;
         }
     }
 
+    /// Yields each neighbour, with the tenths of their overlap that this agent undoes.
     #[inline]
-    pub fn others(&self) -> &[u32] {
-        &self.others[..self.count.into()]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (u32, u8)> {
+        (0..self.count.into()).map(|k| self.get(k))
+    }
+
+    #[inline]
+    fn get(&self, k: usize) -> (u32, u8) {
+        let packed = self.packed[k % MAX_CONTACTS];
+        (packed >> 4, packed as u8 & 15)
     }
 }
 
 /// The contacts that one agent can have in this tick.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct ActiveContacts<V> {
+pub struct ActiveContacts {
     /// A bit for each of the agent's contact candidates that is near enough.
     near: u16,
     /// The agent's deepest overlap before the step, as a share of the summed radii.
     depth: f32,
-    /// The constraint that the nearest obstacle puts on the step.
-    barrier: Option<VelocityConstraint<V>>,
+    /// Whether an obstacle is near enough to limit the step.
+    pub has_barrier: bool,
 }
 
-impl<V: Vector> ActiveContacts<V> {
+impl ActiveContacts {
     #[inline]
-    pub fn new(
+    pub fn new<V: Vector>(
         touches: &ContactCandidates,
         discs: &[AgentDisc<V>],
         index: usize,
         dt: f32,
-        barrier: Option<VelocityConstraint<V>>,
+        has_barrier: bool,
     ) -> Self {
-        let (me, mut touching) = (&discs[index], Self { near: 0, depth: 0.0, barrier });
-        for (k, &number) in touches.others().iter().enumerate() {
+        let (me, mut touching) = (&discs[index], Self { near: 0, depth: 0.0, has_barrier });
+        for (k, (number, _)) in touches.iter().enumerate() {
             let other = &discs[number as usize];
             let (squared, radii) = (me.offset_to(other).squared(), me.radius + other.radius);
             let reach = radii + (me.max_speed + other.max_speed) * dt;
@@ -100,20 +106,25 @@ impl<V: Vector> ActiveContacts<V> {
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.near == 0 && self.barrier.is_none()
+        self.near == 0 && !self.has_barrier
     }
 
     /// Yields each neighbour that is near enough, with the tenths of their overlap that this agent undoes.
     #[inline]
     fn others(&self, touches: &ContactCandidates) -> impl Iterator<Item = (u32, u8)> {
-        let places = set_bits(self.near.into()).map(|k| k % MAX_CONTACTS);
-        places.map(|k| (touches.others[k], touches.shares[k]))
+        set_bits(self.near.into()).map(|k| touches.get(k))
     }
 
     /// Returns the agent's step after one pass, or `None` if it needs no change. The caller still has to apply the top
     /// speed and the walls.
     #[inline]
-    pub fn corrected_step(&self, touches: &ContactCandidates, bodies: &[ContactBody<V>], index: u32) -> Option<V> {
+    pub fn corrected_step<V: Vector>(
+        &self,
+        touches: &ContactCandidates,
+        bodies: &[ContactBody<V>],
+        index: u32,
+        barrier: Option<VelocityConstraint<V>>,
+    ) -> Option<V> {
         let (me, mut shift) = (&bodies[index as usize], V::default());
         for (number, tenths) in self.others(touches) {
             let other = &bodies[number as usize];
@@ -129,7 +140,7 @@ impl<V: Vector> ActiveContacts<V> {
             }
         }
         let step = me.step + shift;
-        match self.barrier.filter(|barrier| barrier.violation(step) > CONTACT_SLOP * me.radius) {
+        match barrier.filter(|barrier| barrier.violation(step) > CONTACT_SLOP * me.radius) {
             Some(barrier) => Some(step + barrier.normal * barrier.violation(step)),
             None => (shift != V::default()).then_some(step),
         }
@@ -137,7 +148,7 @@ impl<V: Vector> ActiveContacts<V> {
 
     /// Whether the agent's step takes it too deep into a neighbour.
     #[inline]
-    pub fn goes_too_deep(&self, touches: &ContactCandidates, bodies: &[ContactBody<V>], index: u32) -> bool {
+    pub fn goes_too_deep<V: Vector>(&self, touches: &ContactCandidates, bodies: &[ContactBody<V>], index: u32) -> bool {
         let (me, allowed) = (&bodies[index as usize], 1.0 - greater(MAX_OVERLAP, self.depth));
         self.others(touches).fold(false, |is_too_deep, (number, _)| {
             let other = &bodies[number as usize];
@@ -168,12 +179,12 @@ mod tests {
             discs.map(|disc| ContactBody { position: disc.position, radius: disc.radius, ..ContactBody::default() });
         let mut touches = ContactCandidates::default();
         touches.push(1, 5);
-        let touching = ActiveContacts::new(&touches, &discs, 0, 0.1, None);
-        assert_eq!(touching.corrected_step(&touches, &bodies, 0), None);
+        let touching = ActiveContacts::new(&touches, &discs, 0, 0.1, false);
+        assert_eq!(touching.corrected_step(&touches, &bodies, 0, None), None);
         assert!(!touching.goes_too_deep(&touches, &bodies, 0));
 
         bodies[0].step = Vec2::X * 0.2;
-        let step = touching.corrected_step(&touches, &bodies, 0).unwrap();
+        let step = touching.corrected_step(&touches, &bodies, 0, None).unwrap();
         assert!(step.abs_diff_eq(Vec2::X * (0.2 - 0.2 * 0.5 * RELAXATION), 1e-6), "{step}");
         assert!(touching.goes_too_deep(&touches, &bodies, 0));
     }
@@ -182,6 +193,6 @@ mod tests {
     fn a_full_list_keeps_the_first_neighbours() {
         let mut touches = ContactCandidates::default();
         (0..16).for_each(|other| touches.push(other, 5));
-        assert_eq!(touches.others(), Vec::from_iter(0..MAX_CONTACTS as u32));
+        assert!(touches.iter().eq((0..MAX_CONTACTS as u32).map(|other| (other, 5))));
     }
 }

@@ -5,7 +5,11 @@ use wide::i8x16;
 
 /// The indices of the marked items of a short list, in order. It does not borrow the list.
 #[derive(Clone, Copy)]
-pub struct Marked(u128);
+pub struct Marked {
+    /// The bits of 64 items from the index `first` on, and those of the items after them.
+    bits: [u64; 2],
+    first: usize,
+}
 
 impl Marked {
     /// The longest list, since each item has a bit.
@@ -16,10 +20,11 @@ impl Marked {
         debug_assert!(items.len() <= Self::MAX_ITEMS, "each item has a bit");
         let (blocks, rest) = items.as_chunks::<16>();
         let last = rest.iter().rev().fold(0u32, |bits, item| bits << 1 | u32::from(is_marked(item)));
-        Self(blocks.iter().rev().fold(last.into(), |bits, block| {
+        let bits = blocks.iter().rev().fold(u128::from(last), |bits, block| {
             let lanes = i8x16::from(std::array::from_fn::<_, 16, _>(|k| -i8::from(is_marked(&block[k]))));
             bits << 16 | u128::from(lanes.to_bitmask())
-        }))
+        });
+        Self { bits: [bits as u64, (bits >> 64) as u64], first: 0 }
     }
 }
 
@@ -28,8 +33,11 @@ impl Iterator for Marked {
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        let index = (self.0 != 0).then(|| self.0.trailing_zeros() as usize)?;
-        self.0 &= self.0 - 1;
+        if self.bits[0] == 0 {
+            (self.bits, self.first) = ([self.bits[1], 0], 64);
+        }
+        let index = (self.bits[0] != 0).then(|| self.first + self.bits[0].trailing_zeros() as usize)?;
+        self.bits[0] &= self.bits[0] - 1;
         Some(index)
     }
 }

@@ -20,7 +20,7 @@ pub use contact::{ActiveContacts, CONTACT_SLOP, ContactBody, ContactCandidates};
 pub use disc::{AgentDisc, MotionState, NO_INDEX};
 pub use linear_program::{VelocityConstraint, VelocityConstraints};
 pub use marked::{Marked, set_bits, visit_marked};
-pub use neighbours::{KNearest, NeighbourLists, NeighbourQuery, NeighbourSearch, SpatialGrid};
+pub use neighbours::{KNearest, NeighbourLists, NeighbourQuery, NeighbourSearch, QueryScope, SpatialGrid};
 pub use orca::{Mover, Orca, OrcaSettings};
 pub use steering::{
     Environment, IDLE_SIDESTEP_SECONDS, SIDESTEP_CLEARANCE, SIDESTEP_SECONDS, SteeringInput, VelocityChoice,

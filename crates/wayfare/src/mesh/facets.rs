@@ -66,19 +66,20 @@ impl FacetGrid {
         &rest[..rest.iter().take_while(|near| key(near.patch) == wanted).count()]
     }
 
-    /// The facets under the four samples round a point, and their count. Samples in a row that share one give it once.
+    /// The facets under the four samples round a point, and their count. Samples that share one give it once.
     #[inline(always)]
     pub(super) fn sampled_at(&self, at: Vec2) -> ([u32; 4], usize) {
         let cell = (at - self.origin) / self.spacing;
         let (column, top) = (floor(cell.x), floor(cell.y));
-        let (mut facets, mut count, mut previous) = ([0; 4], 0, u32::MAX);
+        let (mut facets, mut count) = ([u32::MAX; 4], 0);
         for row in [top, top.saturating_add(1)] {
             let Some(&[start, end, ..]) = self.rows.get(row as usize..) else { continue };
             let runs = &self.runs[start as usize..end as usize];
             let runs = &runs[runs.partition_point(|run| i32::from(run.last) < column)..];
             for run in runs.iter().take(2).take_while(|run| i32::from(run.first) - 1 <= column) {
-                facets[count % 4] = run.facet;
-                count += usize::from(std::mem::replace(&mut previous, run.facet) != run.facet);
+                let is_new = facets.iter().fold(true, |is_new, &known| is_new & (known != run.facet));
+                facets[count % 4] = if is_new { run.facet } else { u32::MAX };
+                count += usize::from(is_new);
             }
         }
         (facets, count)
@@ -128,7 +129,9 @@ impl Facet {
 
     #[inline(always)]
     pub(super) fn holds(&self, at: Vec2) -> bool {
-        self.sides(at).0.simd_le(f32x4::ZERO).all()
+        // Two facets get exactly opposite values for the edge that they share, so no point falls between them.
+        let [a, b, c] = self.corners.map(|corner| to_xz(corner) - at);
+        greater(greater(a.perp_dot(b), b.perp_dot(c)), c.perp_dot(a)) <= 0.0
     }
 
     #[inline]

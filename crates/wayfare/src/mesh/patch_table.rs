@@ -115,6 +115,9 @@ mod tests {
             let place = Affine3A::from_rotation_translation(turn, vector([28.0, 0.3, 28.0]));
             level.add(&TriMesh::cuboid(vector([5.0, 0.4, 5.0]) + 0.1).unwrap(), place).unwrap();
         }
+        // No slab reaches this wide ramp, so whole patches lie on one of its facets.
+        let ramp = TriMesh::heightmap(&[0.0, 0.0, 0.0, 1.0, 2.0, 1.0, 0.0, 0.0, 0.0], 3, 10.0).unwrap();
+        level.add(&ramp, Affine3A::from_translation(Vec3::X * 40.0)).unwrap();
         let mesh = NavMesh::bake(&level, &BakeSettings::default()).unwrap();
         let (mut query, mut kinds) = (mesh.query(), [0; 4]);
         for seed in 0..200_000 {

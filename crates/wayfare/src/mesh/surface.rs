@@ -78,7 +78,10 @@ impl HeightSurface {
         match samples.sampled_at(at) {
             (_, 0) => ground_among(self.facets.iter(), at, samples.spacing),
             ([only, ..], 1) => Some((facet(only), facet(only).height(at))),
-            (sampled, count) => ground_among(sampled[..count].iter().map(|&index| facet(index)), at, samples.spacing),
+            (sampled, count) => {
+                let near = sampled[..count].iter().map(|&index| facet(index));
+                highest_over(near.clone(), at).or_else(|| nearest_ground(near, at))
+            }
         }
     }
 }
@@ -87,26 +90,30 @@ impl HeightSurface {
 /// narrower than `spacing` is bridged, if it is also deeper than that.
 #[inline(always)]
 fn ground_among<'a>(near: impl Iterator<Item = &'a Facet> + Clone, at: Vec2, spacing: f32) -> Option<(&'a Facet, f32)> {
+    let Some(highest) = highest_over(near.clone(), at) else { return nearest_ground(near, at) };
+    let (above, ceiling) = (highest.1 + spacing, near.clone().map(|facet| facet.heights()[1]).fold(f32::MIN, greater));
+    if ceiling > above { slot_side(near, at, above, spacing / 2.0).or(Some(highest)) } else { Some(highest) }
+}
+
+/// The highest of the facets that lie under a point, with its height there.
+#[inline(always)]
+fn highest_over<'a>(near: impl Iterator<Item = &'a Facet>, at: Vec2) -> Option<(&'a Facet, f32)> {
     let top = |(facet, y): (&Facet, f32)| y + if facet.area == Area::GROUND { 0.0 } else { MARKED_LIFT };
-    let (mut highest, mut ceiling) = (None, f32::NEG_INFINITY);
-    for facet in near.clone() {
-        ceiling = greater(ceiling, facet.heights()[1]);
+    let mut highest = None;
+    for facet in near {
         if facet.holds(at) {
             let ground = (facet, facet.height(at));
             highest = highest.filter(|&other| top(other) >= top(ground)).or(Some(ground));
         }
     }
-    match highest {
-        Some((_, y)) if ceiling > y + spacing => slot_side(near, at, y + spacing, spacing / 2.0).or(highest),
-        Some(_) => highest,
-        None => nearest_facet(near, at).map(|facet| (facet, facet.height(at))),
-    }
+    highest
 }
 
 #[inline(never)]
-fn nearest_facet<'a>(near: impl Iterator<Item = &'a Facet>, at: Vec2) -> Option<&'a Facet> {
+fn nearest_ground<'a>(near: impl Iterator<Item = &'a Facet>, at: Vec2) -> Option<(&'a Facet, f32)> {
     let misses = near.map(|facet| (facet, facet.nearest_on_outline(at).distance_squared(at)));
-    misses.filter(|(_, miss)| miss.is_finite()).min_by_key(|(_, miss)| miss.to_bits()).map(|(facet, _)| facet)
+    let (facet, _) = misses.filter(|(_, miss)| miss.is_finite()).min_by_key(|(_, miss)| miss.to_bits())?;
+    Some((facet, facet.height(at)))
 }
 
 /// If a point lies in a bridged slot, returns the facet at the slot's nearer side, so that the floor far below does not

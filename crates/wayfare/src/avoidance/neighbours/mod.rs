@@ -7,4 +7,4 @@ mod search;
 
 pub use grid::SpatialGrid;
 pub use k_nearest::{KNearest, MAX_NEIGHBOURS};
-pub use search::{NeighbourLists, NeighbourQuery, NeighbourSearch};
+pub use search::{NeighbourLists, NeighbourQuery, NeighbourSearch, QueryScope};

@@ -36,16 +36,21 @@ pub struct NeighbourQuery<V> {
     pub position: V,
     /// The body's radius. A negative value leaves it out of the search altogether.
     pub radius: f32,
+    /// How many neighbours to find, up to [`MAX_NEIGHBOURS`]. With 0, the body can only be found.
+    pub wanted: u32,
+    pub layers: u32,
+    pub extent: [f32; 2],
+}
+
+/// Where a body looks, and for whom. It is worked out for each search, and only for a body that wants neighbours.
+#[derive(Clone, Copy, Debug)]
+pub struct QueryScope {
     /// The least and the most distance to search, from this centre to the others' edges. The denser the crowd, the
     /// nearer to the least the search stops.
     pub reach: [f32; 2],
-    /// How many neighbours to find, up to [`MAX_NEIGHBOURS`]. With 0, the body can only be found.
-    pub wanted: u32,
-    /// A body finds only those whose `layers` share a bit with its `avoids`.
-    pub layers: u32,
+    /// A body finds only those whose `layers` share a bit with this.
     pub avoids: u32,
-    /// A body finds only those whose `extent` overlaps its `view`. In a crowd both are ranges of height.
-    pub extent: [f32; 2],
+    /// A body finds only those whose `extent` overlaps this. In a crowd both are ranges of height.
     pub view: [f32; 2],
 }
 
@@ -121,11 +126,12 @@ impl<V: Vector> NeighbourSearch<V> {
         &mut self,
         fork_join: &mut ForkJoin,
         queries: &[NeighbourQuery<V>],
+        scope: impl Fn(usize) -> QueryScope + Sync,
         reach: f32,
         found: &mut NeighbourLists,
     ) {
         self.fill_grid(queries, reach);
-        self.answer(fork_join, queries, found);
+        self.answer(fork_join, queries, scope, found);
     }
 
     /// The first half of [`find`](Self::find), which puts the bodies into the grid.
@@ -139,7 +145,13 @@ impl<V: Vector> NeighbourSearch<V> {
     }
 
     /// The second half of [`find`](Self::find). The queries must have the centres and radii that they had in the first.
-    pub fn answer(&mut self, fork_join: &mut ForkJoin, queries: &[NeighbourQuery<V>], found: &mut NeighbourLists) {
+    pub fn answer(
+        &mut self,
+        fork_join: &mut ForkJoin,
+        queries: &[NeighbourQuery<V>],
+        scope: impl Fn(usize) -> QueryScope + Sync,
+        found: &mut NeighbourLists,
+    ) {
         self.arrange(queries);
         found.places.clear();
         found.places.resize(queries.len(), u32::MAX);
@@ -148,7 +160,7 @@ impl<V: Vector> NeighbourSearch<V> {
         found.stride = stride;
         found.lists.resize(self.numbers.len() * stride, 0);
         let chunks = found.lists.chunks_mut(CHUNK * stride);
-        fork_join.each(chunks, |first, lists| self.search_chunk(queries, first, lists, stride));
+        fork_join.each(chunks, |first, lists| self.search_chunk(&scope, first, lists, stride));
     }
 
     /// Copies the bodies into the order of the grid.
@@ -171,19 +183,18 @@ impl<V: Vector> NeighbourSearch<V> {
     }
 
     /// Fills the lists of the queries from the place `first` on.
-    fn search_chunk(&self, queries: &[NeighbourQuery<V>], first: usize, lists: &mut [u32], stride: usize) {
+    fn search_chunk(&self, scope: &impl Fn(usize) -> QueryScope, first: usize, lists: &mut [u32], stride: usize) {
         let (mut best, width) = (KNearestX4::new(), SHARING_CELLS / self.grid.tiers[0].cells_per_metre);
         lists.iter_mut().step_by(stride).for_each(|length| *length = 0);
-        let query = |place: usize| &queries[self.numbers[place] as usize];
+        let position = |place: usize| V::from_axes(|k| self.axes[k][place]);
         let waiting = Marked::among(&self.wanted[first..][..lists.len() / stride], |&wanted| wanted > 0);
         let mut waiting = waiting.map(|k| first + k).peekable();
         while let Some(leader) = waiting.next() {
-            let (mut places, at) = ([leader; 4], query(leader).position);
+            let (mut places, at) = ([leader; 4], position(leader));
             for place in &mut places[1..] {
-                *place =
-                    waiting.next_if(|&next| (query(next).position - at).squared() < width * width).unwrap_or(leader);
+                *place = waiting.next_if(|&next| (position(next) - at).squared() < width * width).unwrap_or(leader);
             }
-            let group = QueryX4::new(places, query);
+            let group = self.group(places, scope);
             best.start(group.wanted);
             let [usual, large] = &self.grid.tiers;
             for (tier, offset) in [(usual, 0), (large, usual.entries.len())] {
@@ -197,6 +208,21 @@ impl<V: Vector> NeighbourSearch<V> {
                 let found = list[1..].iter_mut().zip(best.items(lane));
                 found.for_each(|(item, place)| *item = self.numbers[place as usize]);
             }
+        }
+    }
+
+    #[inline]
+    fn group(&self, places: [usize; 4], scope: &impl Fn(usize) -> QueryScope) -> QueryX4 {
+        let ([p, q, r, s], scope) = (places, |place: usize| scope(self.numbers[place] as usize));
+        let ([a, b, c, d], wanted) = ([scope(p), scope(q), scope(r), scope(s)], &self.wanted);
+        let lanes = |axis: &[f32]| f32x4::from([axis[p], axis[q], axis[r], axis[s]]);
+        QueryX4 {
+            places: places.map(|place| place as i32).into(),
+            at: std::array::from_fn(|k| if k < V::AXES { lanes(&self.axes[k]) } else { f32x4::ZERO }),
+            reach: std::array::from_fn(|k| [a.reach[k], b.reach[k], c.reach[k], d.reach[k]].into()),
+            avoids: [a.avoids as i32, b.avoids as i32, c.avoids as i32, d.avoids as i32].into(),
+            view: std::array::from_fn(|k| [a.view[k], b.view[k], c.view[k], d.view[k]].into()),
+            wanted: wanted[p].max(wanted[q]).max(wanted[r].max(wanted[s])).into(),
         }
     }
 
@@ -266,25 +292,6 @@ struct QueryX4 {
 }
 
 impl QueryX4 {
-    #[inline]
-    fn new<'a, V: Vector + 'a>(places: [usize; 4], query: impl Fn(usize) -> &'a NeighbourQuery<V>) -> Self {
-        let [a, b, c, d] = [query(places[0]), query(places[1]), query(places[2]), query(places[3])];
-        Self {
-            places: places.map(|place| place as i32).into(),
-            at: std::array::from_fn(|k| {
-                if k < V::AXES {
-                    [a.position[k], b.position[k], c.position[k], d.position[k]].into()
-                } else {
-                    f32x4::ZERO
-                }
-            }),
-            reach: std::array::from_fn(|k| [a.reach[k], b.reach[k], c.reach[k], d.reach[k]].into()),
-            avoids: [a.avoids as i32, b.avoids as i32, c.avoids as i32, d.avoids as i32].into(),
-            view: std::array::from_fn(|k| [a.view[k], b.view[k], c.view[k], d.view[k]].into()),
-            wanted: a.wanted.max(b.wanted).max(c.wanted.max(d.wanted)) as usize,
-        }
-    }
-
     /// Returns a bit for each of four centres that is in reach of any query. `most` holds the queries' squared reaches.
     #[inline(always)]
     fn reaches<V: Vector>(&self, centres: [f32x4; 3], most: f32x4) -> usize {
@@ -309,33 +316,40 @@ mod tests {
     use crate::avoidance::fixture::{point, range};
     use crate::math::random::Random;
 
-    fn queries<V: Vector>(random: &mut Random, count: usize, spread: f32) -> Vec<NeighbourQuery<V>> {
+    fn queries<V: Vector>(random: &mut Random, count: usize, spread: f32) -> (Vec<NeighbourQuery<V>>, Vec<QueryScope>) {
         let mut query = |k: usize| {
             let (floor, reach) = (range(random, 0.0, 3.0).floor() * 3.0, range(random, 1.0, 6.0));
-            NeighbourQuery {
+            let query = NeighbourQuery {
                 position: point(random, spread),
                 radius: [-1.0, 4.0].get(k % 50).copied().unwrap_or(range(random, 0.1, 0.3)),
-                reach: [reach; 2],
                 wanted: k as u32 % 17,
                 layers: 1 + k as u32 % 3,
-                avoids: 1 + k as u32 % 5,
                 extent: [floor, floor + 2.0],
-                view: [floor, floor + 2.0],
-            }
+            };
+            (query, QueryScope { reach: [reach; 2], avoids: 1 + k as u32 % 5, view: query.extent })
         };
         (0..count).map(&mut query).collect()
     }
 
     fn check_neighbours<V: Vector>(seed: u64, count: usize, spread: f32) {
-        let (all, mut found) = (queries::<V>(&mut Random(seed), count, spread), NeighbourLists::default());
-        NeighbourSearch::default().find(&mut ForkJoin::new(1 + seed as usize % 3), &all, 3.0, &mut found);
+        let ((all, scopes), mut found) = (queries::<V>(&mut Random(seed), count, spread), NeighbourLists::default());
+        NeighbourSearch::default().find(
+            &mut ForkJoin::new(1 + seed as usize % 3),
+            &all,
+            |k| scopes[k],
+            3.0,
+            &mut found,
+        );
         for (index, me) in all.iter().enumerate().filter(|(_, me)| me.radius >= 0.0) {
             let gap = |other: &NeighbourQuery<V>| (other.position - me.position).length() - other.radius;
             let counts = |&(k, other): &(usize, &NeighbourQuery<V>)| {
-                k != index && other.radius >= 0.0 && me.avoids & other.layers != 0 && other.extent == me.view
+                k != index
+                    && other.radius >= 0.0
+                    && scopes[index].avoids & other.layers != 0
+                    && other.extent == scopes[index].view
             };
             let mut gaps: Vec<f32> = all.iter().enumerate().filter(counts).map(|(_, other)| gap(other)).collect();
-            gaps.retain(|&gap| gap <= me.reach[1]);
+            gaps.retain(|&gap| gap <= scopes[index].reach[1]);
             gaps.sort_by(f32::total_cmp);
             gaps.truncate(me.wanted as usize);
             assert_eq!(found.of(index).len(), gaps.len(), "seed {seed}, query {index}");

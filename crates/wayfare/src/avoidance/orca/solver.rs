@@ -6,7 +6,7 @@ use wide::f32x4;
 use super::linear_program_x4::{ConstraintX4, LinearProgramX4, SolutionX4, dot};
 use super::mover::{Mover, OrcaSettings};
 use crate::avoidance::linear_program::{UNUSED, Vec3x4, VelocityConstraints};
-use crate::avoidance::neighbours::{NeighbourLists, NeighbourQuery, NeighbourSearch};
+use crate::avoidance::neighbours::{NeighbourLists, NeighbourQuery, NeighbourSearch, QueryScope};
 use crate::avoidance::vector::Vector;
 use crate::avoidance::velocity_obstacle::PairX4;
 use crate::math::geometry::lesser;
@@ -54,7 +54,7 @@ impl<V: Vector> OrcaSolver<V> {
     ) {
         self.queries.clear();
         self.queries.extend(movers.iter().map(|mover| query(mover, settings)));
-        self.neighbours.find(fork_join, &self.queries, settings.reach, &mut self.near);
+        self.neighbours.find(fork_join, &self.queries, |k| scope(&movers[k], settings), settings.reach, &mut self.near);
         self.states.clear();
         self.states
             .extend(movers.iter().map(|m| [pack::<V>(m.position, m.radius), pack::<V>(m.velocity, m.priority.into())]));
@@ -179,18 +179,23 @@ fn pack<V: Vector>(vector: Vec3, last: f32) -> f32x4 {
     f32x4::from([vector[0], vector[1], if V::AXES == 3 { vector[V::AXES - 1] } else { 0.0 }, last])
 }
 
-/// Makes the query for a mover's neighbours. Priority takes the place of height, so the mover finds only those with its
-/// own priority number or a lower one.
+/// Makes the query for a mover's neighbours, in which priority takes the place of height.
 fn query<V: Vector>(mover: &Mover, settings: &OrcaSettings) -> NeighbourQuery<V> {
-    let (reach, rank) = (mover.radius + settings.reach, f32::from(mover.priority));
     NeighbourQuery {
         position: V::from_world(mover.position),
         radius: mover.radius,
-        reach: [lesser(reach, 2.0 * mover.radius + 0.25 * mover.speed), reach],
         wanted: settings.neighbours as u32,
         layers: 1,
+        extent: [mover.priority.into(); 2],
+    }
+}
+
+/// A mover finds only those with its own priority number or a lower one.
+fn scope(mover: &Mover, settings: &OrcaSettings) -> QueryScope {
+    let reach = mover.radius + settings.reach;
+    QueryScope {
+        reach: [lesser(reach, 2.0 * mover.radius + 0.25 * mover.speed), reach],
         avoids: 1,
-        extent: [rank; 2],
-        view: [-1.0, rank + 0.5],
+        view: [-1.0, f32::from(mover.priority) + 0.5],
     }
 }

@@ -5,7 +5,7 @@
 
 use super::counterflow;
 use super::heading::{Blockers, FREE_TIME};
-use super::input::{Environment, Neighbour, SteeringInput};
+use super::input::{Environment, Neighbour, SIDESTEP_SECONDS, SteeringInput};
 use super::passing::{Passing, off_left_wall};
 use super::relevant::RelevantNeighbours;
 use crate::avoidance::contact::ContactCandidates;
@@ -33,9 +33,8 @@ const LEAD_SPEED_SHARE: f32 = 0.5;
 /// How fast an agent steps aside, as a share of its top speed.
 const SIDESTEP: f32 = 0.7;
 
-/// An agent steps aside this many seconds before an agent with the right of way would reach it.
-pub const SIDESTEP_SECONDS: f32 = 2.0;
-/// An idle agent steps aside only this many seconds before, when it is plain that the other will not go round it.
+/// An idle agent steps aside only this many seconds before a mover would reach it, when it is plain that the
+/// other will not go round it.
 pub const IDLE_SIDESTEP_SECONDS: f32 = 0.25;
 
 /// How far an agent steps from the other's line of travel, in summed radii. Over 1, the two do not touch.
@@ -140,6 +139,11 @@ impl<V: Vector> VelocityChooser<V> {
             let toward = toward.unwrap_or_else(|| V::between(own.index, number));
             let other =
                 Neighbour { disc, offset: toward * greater(distance, 1e-3), toward, gap: distance - radii, radii };
+            if self.relevant.is_distant(k) & me.only_passes(disc, [own.index, number]) {
+                choice.counterflow = greater(choice.counterflow, counterflow::from_neighbour(me, &other));
+                self.passing.swerve_from(me, &other, own.pressure);
+                continue;
+            }
             let way = me.right_of_way(disc, toward, own.index.cmp(&number));
             if other.gap < (me.max_speed + disc.max_speed) * own.interval && way != RightOfWay::SelfNeverYields {
                 touches.push(number, if disc.is_game_driven { 10 } else { tenths(way) });
@@ -312,6 +316,15 @@ fn tenths(way: RightOfWay) -> u8 {
 }
 
 impl<V: Vector> AgentDisc<V> {
+    /// Whether two moving equals merely cross or meet. From afar both swerve alike, whoever has the right of way.
+    #[inline]
+    fn only_passes(&self, other: &Self, [index, other_index]: [u32; 2]) -> bool {
+        let are_moving = (self.state == MotionState::Moving) & (other.state == MotionState::Moving);
+        let are_equals = (self.priority == other.priority) & (other.avoids & self.layers != 0);
+        let are_strangers = (self.target != other_index) & (other.target != index);
+        are_moving & are_equals & are_strangers & !self.is_in_stream_with(other)
+    }
+
     /// Whether this agent goes round an idle one. If not, the idle one has to make way, as when it stands on this
     /// agent's goal or cannot be got round.
     #[inline]

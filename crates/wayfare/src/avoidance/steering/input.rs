@@ -3,6 +3,10 @@
 use crate::avoidance::disc::AgentDisc;
 use crate::avoidance::linear_program::VelocityConstraints;
 
+/// An agent steps aside this many seconds before an agent with the right of way would reach it. No rule looks
+/// further ahead.
+pub const SIDESTEP_SECONDS: f32 = 2.0;
+
 /// The walls and obstacles near an agent.
 pub trait Environment<V> {
     /// Adds the constraints from obstacles, for an agent that wants this velocity.

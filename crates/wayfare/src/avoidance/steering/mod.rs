@@ -11,6 +11,6 @@ mod obstacles;
 mod passing;
 mod relevant;
 
-pub use choice::{IDLE_SIDESTEP_SECONDS, SIDESTEP_CLEARANCE, SIDESTEP_SECONDS, VelocityChoice, VelocityChooser};
-pub use input::{Environment, SteeringInput};
+pub use choice::{IDLE_SIDESTEP_SECONDS, SIDESTEP_CLEARANCE, VelocityChoice, VelocityChooser};
+pub use input::{Environment, SIDESTEP_SECONDS, SteeringInput};
 pub use obstacles::{avoid_ball, avoid_outline, distance_to_outline};

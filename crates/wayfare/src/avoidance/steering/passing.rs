@@ -98,6 +98,12 @@ impl<V: Vector> Passing<V> {
         }
     }
 
+    /// As [`add`](Self::add), for an equal of another stream that is too far off to repel.
+    #[inline(always)]
+    pub fn swerve_from(&mut self, me: &AgentDisc<V>, other: &Neighbour<V>, pressure: f32) {
+        self.swerve += swerve(me, other, pressure);
+    }
+
     /// Leaves the wall on the agent's left to oncoming agents. Routes hug corners, so both streams would take that
     /// side.
     #[inline]
@@ -151,7 +157,7 @@ impl<V: Vector> AgentDisc<V> {
 }
 
 /// Returns the change of velocity with which an agent does its half of passing another, on the side that has room.
-#[inline]
+#[inline(always)]
 fn swerve<V: Vector>(me: &AgentDisc<V>, other: &Neighbour<V>, pressure: f32) -> V {
     let closing = me.predicted_velocity() - other.disc.predicted_velocity();
     if other.offset.dot(closing) <= 0.0 {

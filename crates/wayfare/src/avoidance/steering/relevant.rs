@@ -3,7 +3,7 @@
 
 use wide::f32x4;
 
-use super::input::SteeringInput;
+use super::input::{SIDESTEP_SECONDS, SteeringInput};
 use super::passing::{INERTIA, PASSING_DISTANCE, REPULSION_RANGE};
 use crate::avoidance::disc::AgentDisc;
 use crate::avoidance::marked::set_bits;
@@ -11,7 +11,7 @@ use crate::avoidance::neighbours::MAX_NEIGHBOURS;
 use crate::avoidance::vector::Vector;
 use crate::math::geometry::greater;
 
-/// The neighbours that are near, on a collision course, or ahead with something to tell. One value is reused for many
+/// The neighbours that are near, soon to collide, or ahead with something to tell. One value is reused for many
 /// agents.
 #[derive(Default)]
 pub struct RelevantNeighbours {
@@ -26,6 +26,8 @@ struct BearingsX4 {
     /// The unit vector to each, axis by axis. It means nothing for one that is too near to have a direction.
     toward: [f32x4; 3],
     distance: f32x4,
+    /// A bit for each that is too far off to be touched, followed or kept apart from.
+    distant: u32,
 }
 
 impl RelevantNeighbours {
@@ -47,11 +49,17 @@ impl RelevantNeighbours {
         set_bits(u64::from(picked) & ((1 << near.len()) - 1))
     }
 
+    /// Whether the neighbour with this index into `near` matters only for what it may do later.
+    #[inline(always)]
+    pub fn is_distant(&self, index: usize) -> bool {
+        self.bearings[index % MAX_NEIGHBOURS / 4].distant >> (index % 4) & 1 != 0
+    }
+
     /// The direction and the distance to the neighbour with this index into `near`, as of the last
     /// [`pick`](Self::pick). There is no direction to a neighbour on the same spot.
     #[inline(always)]
     pub fn bearing<V: Vector>(&self, index: usize) -> (Option<V>, f32) {
-        let (BearingsX4 { toward, distance }, lane) = (&self.bearings[index % MAX_NEIGHBOURS / 4], index % 4);
+        let (BearingsX4 { toward, distance, .. }, lane) = (&self.bearings[index % MAX_NEIGHBOURS / 4], index % 4);
         let distance = distance.as_array()[lane];
         ((distance > 1e-5).then(|| V::from_axes(|k| toward[k].as_array()[lane])), distance)
     }
@@ -84,10 +92,13 @@ fn test<V: Vector>(
         (radii + least.fast_max(travel).fast_max(radii * REPULSION_RANGE), radii * PASSING_DISTANCE);
     let is_on_course =
         along.simd_gt(f32x4::ZERO) & (along * along).simd_gt((squared - clearance * clearance) * closing_squared);
+    let is_soon = (along - closing_squared * SIDESTEP_SECONDS).simd_lt(radii * closing_squared.sqrt());
     let is_near = squared.simd_lt(radii * 9.0 * radii);
     let has_more_counterflow = lanes(others, |it| it.counterflow).simd_gt(f32x4::splat(me.counterflow));
     let is_informative = (is_near & has_more_counterflow) | pace.simd_eq(f32x4::ZERO);
-    let is_relevant = squared.simd_lt(reach * reach) | is_on_course | (is_informative & ahead.simd_gt(f32x4::ZERO));
+    let is_in_reach = squared.simd_lt(reach * reach);
+    bearings.distant = !is_in_reach.to_bitmask();
+    let is_relevant = is_in_reach | (is_on_course & is_soon) | (is_informative & ahead.simd_gt(f32x4::ZERO));
     (is_relevant.to_bitmask(), (is_near & pace.simd_gt(f32x4::ZERO)).any())
 }
 

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
+use super::compact::Compact;
 use crate::crowd::api::{Move, Projection, RequestId, Target};
 use crate::math::random::Random;
 
@@ -52,12 +53,12 @@ pub struct ActiveMove {
     /// How many search results in a row were discarded because an edit had made them stale.
     pub discards: u32,
     /// The number of the flow field that the move waits for.
-    pub awaited: Option<u64>,
+    pub awaited: Compact<u64>,
     /// A patrol counts its legs here, a member of a formation its returns to its slot, and a move with a range the
     /// steps that it has taken further in.
     pub leg: u64,
     /// The seconds until the agent goes on, if it stands at a waypoint or has halted.
-    pub wait: Option<f32>,
+    pub wait: Compact<f32>,
     /// The value of `elapsed` when the last route was planned.
     pub planned: f64,
     /// A random factor on the interval and the distance after which the route is renewed.
@@ -99,9 +100,9 @@ impl ActiveMove {
             is_plugged: false,
             may_have_shortcut: false,
             discards: 0,
-            awaited: None,
+            awaited: Compact::NONE,
             leg: 0,
-            wait: None,
+            wait: Compact::NONE,
             planned: 0.0,
             jitter: 1.0,
             random: Random(Random(seed).next() ^ id.number),
@@ -174,7 +175,7 @@ pub struct ProgressWatch {
     /// The seconds that have passed since then.
     pub seconds: f32,
     /// The fewest metres that have been left of the route since no bypass was found.
-    pub nearest: Option<f32>,
+    pub nearest: Compact<f32>,
     /// Whether the game has reported a position since the agent last made progress.
     pub has_report: bool,
     /// How many attempts have failed.

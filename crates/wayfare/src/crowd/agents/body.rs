@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::bottleneck::Bottleneck;
 use super::claims::{LaneClaims, RightOfWay};
+use super::compact::Compact;
 use super::move_state::MoveState;
 use crate::crowd::api::{Agent, AgentState, Driver};
 use crate::mesh::MeshPoint;
@@ -35,7 +36,7 @@ pub struct AvoidanceState {
     /// The key of the goal that the agent makes for or has gathered at, or 0 if there is none.
     pub goal_key: u64,
     /// The index of the agent that this one chases. The two do not avoid each other.
-    pub chased: Option<u32>,
+    pub chased: Compact<u32>,
     /// Whether the agent keeps a slot in a formation or keeps following, and so ranks after agents with a goal of their
     /// own.
     pub is_member: bool,
@@ -49,11 +50,11 @@ pub struct AvoidanceState {
     pub deflection: Vec3,
     /// The direction away from the wall on the agent's left, as last found while two streams met. It is longer where
     /// the wall is near.
-    pub off_wall: Option<Vec3>,
+    pub off_wall: Compact<Vec3>,
     /// The seconds since the agent, or one that it waits for, made progress.
     pub stall: f32,
     /// The least `stall` among the agents that this one waits for.
-    pub stall_ahead: Option<f32>,
+    pub stall_ahead: Compact<f32>,
     pub has_neighbours: bool,
     /// Whether the agent is up against another that could make way.
     pub is_crowded: bool,
@@ -89,7 +90,7 @@ pub struct AgentBody {
     /// The preferred velocity after avoidance has changed it.
     pub desired: Vec3,
     /// The speed that keeps the agent with its formation, or with the agent that it follows.
-    pub pace: Option<f32>,
+    pub pace: Compact<f32>,
     /// The longest step, in metres, that does not overshoot a corner which the agent must touch.
     pub max_step: f32,
     pub facing: Vec3,
@@ -101,11 +102,11 @@ pub struct AgentBody {
     /// The metres from `place` to the end of the route.
     pub remaining: f32,
     /// How many metres before the next link the agent must wait, if it may not enter yet.
-    pub link_wait: Option<f32>,
+    pub link_wait: Compact<f32>,
     /// The agent must wait for a door to open when this many metres are left of its route.
-    pub door_stop: Option<f32>,
+    pub door_stop: Compact<f32>,
     /// The velocity that the game steers the agent by, in place of a move.
-    pub steering: Option<Vec3>,
+    pub steering: Compact<Vec3>,
     /// Whether the agent slows down for its goal.
     pub brakes_at_goal: bool,
     /// Whether the game has stopped the agent. A stopped agent gives way to nobody.
@@ -124,7 +125,7 @@ pub struct AgentBody {
     pub claims: LaneClaims,
     pub right_of_way: RightOfWay,
     /// Steering treats ground that costs more than this for each metre as a wall.
-    pub max_ground_cost: Option<f32>,
+    pub max_ground_cost: Compact<f32>,
     /// Whether the agent crosses its link in one level and one upright stretch, so that it clears the ledge.
     pub is_leaping: bool,
     /// Where the agent last arrived or was put. One that keeps its place goes back there.
@@ -188,14 +189,16 @@ impl AgentBody {
     pub fn reset_at(&mut self, position: Vec3) {
         (self.position, self.previous_position, self.velocity) = (position, position, Vec3::ZERO);
         (self.avoidance, self.bottleneck, self.claims, self.right_of_way) = Default::default();
-        (self.home, self.max_ground_cost) = (position, None);
+        self.home = position;
+        self.max_ground_cost.set(None);
         self.halt();
     }
 
     /// Switches to a route that has this many metres left, and shifts the marks that are measured from the route's end.
     pub fn reroute(&mut self, remaining: f32) {
         let shift = remaining - self.remaining;
-        (self.bottleneck, self.door_stop) = (None, self.door_stop.map(|stop| stop + shift));
+        self.bottleneck = None;
+        self.door_stop.set(self.door_stop.get().map(|stop| stop + shift));
         (self.right_of_way.best, self.right_of_way.until) =
             (self.right_of_way.best + shift, self.right_of_way.until + shift);
         self.remaining = remaining;

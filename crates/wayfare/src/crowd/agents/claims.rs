@@ -1,6 +1,10 @@
 //! Each agent's part in traffic: its claims on the lanes ahead, and its right of way. `traffic` updates both.
 
+use std::num::NonZeroU64;
+
 use glam::Vec3;
+
+use super::compact::Compact;
 
 /// One lane on an agent's route. Each point of the route is given as the metres that are left of the route there.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,19 +27,19 @@ pub struct LaneClaim {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct LaneClaims {
     /// The scan for lanes has got to where this many metres are left of the route. It is `None` before the first scan.
-    pub unscanned: Option<f32>,
+    pub unscanned: Compact<f32>,
     /// Whether the scan has stopped at a narrow place for which there is no claim yet.
     pub is_at_lane: bool,
     pub current: Option<LaneClaim>,
     pub next: Option<LaneClaim>,
     /// The crowd's time at which the agent first asked for the current lane.
-    pub since: Option<f64>,
+    pub since: Compact<f64>,
     /// Whether the agent may not enter the current lane just now.
     pub is_denied: bool,
     /// Whether the agent is denied, and has come to the stop line or to the back of the queue there.
     pub is_waiting: bool,
     /// The index of an agent that holds the opposed lane.
-    pub rival: Option<u32>,
+    pub rival: Compact<u32>,
 }
 
 impl LaneClaims {
@@ -48,7 +52,7 @@ impl LaneClaims {
     #[inline]
     pub fn wait_for_room(&self) -> Option<(u32, f64)> {
         let next = self.next.filter(|next| !next.takes_room && self.held().is_none())?;
-        Some((next.lane, self.since?))
+        Some((next.lane, self.since.get()?))
     }
 
     /// The metres to where the agent must stop, if it is denied its lane.
@@ -63,7 +67,7 @@ impl LaneClaims {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct RightOfWay {
     /// While the agent has a rank, others clear its route. The lower number goes first.
-    pub rank: Option<u64>,
+    pub rank: Option<NonZeroU64>,
     /// The agent loses its rank when this many metres are left of its route.
     pub until: f32,
     /// The metres that were left of the route when the agent last made progress.
@@ -72,7 +76,7 @@ pub struct RightOfWay {
     pub delay: f32,
     pub giving_way: Option<GivingWay>,
     /// The nearest agent that is giving way to this one.
-    pub follower: Option<u32>,
+    pub follower: Compact<u32>,
 }
 
 /// How an agent gets off the route of the *leader*, which is an agent that has the right of way.
@@ -80,7 +84,7 @@ pub struct RightOfWay {
 pub struct GivingWay {
     pub leader: u32,
     /// The leader's rank. This agent inherits it, so that the agents behind give way in turn.
-    pub rank: u64,
+    pub rank: NonZeroU64,
     /// How many metres along the leader's route this agent is.
     pub ahead: f32,
     pub velocity: Vec3,

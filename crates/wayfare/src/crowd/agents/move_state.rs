@@ -58,7 +58,7 @@ impl MoveState {
     pub fn forget_dead_end(&mut self) {
         self.dead_end.take();
         if let Some(active) = self.active.as_mut().filter(|active| active.is_cut_off()) {
-            active.wait = active.wait.map(|_| 0.0);
+            active.wait.set(active.wait.get().map(|_| 0.0));
         }
     }
 

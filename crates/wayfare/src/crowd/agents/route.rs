@@ -5,6 +5,7 @@
 
 use glam::{Vec2, Vec3};
 
+use super::compact::Compact;
 use crate::math::geometry::{Rect, greater, height_range, lesser, to_xz};
 use crate::mesh::filter::FilterRules;
 use crate::mesh::{LinkId, MeshData};
@@ -36,7 +37,7 @@ pub struct RouteCorner {
     /// The lowest and highest ground under the leg that ends here.
     pub heights: [f32; 2],
     /// The link that leads from here to the next corner.
-    pub link: Option<LinkId>,
+    pub link: Compact<LinkId>,
     /// The index of the first corner, from this one on, that has a link.
     pub next_link: Option<u32>,
     /// The most that a metre of the leg that ends here costs. It is infinite if that is not known.
@@ -51,7 +52,7 @@ impl RouteCorner {
             position,
             to_last_corner: 0.0,
             heights: ANY_HEIGHT,
-            link: None,
+            link: Compact::NONE,
             next_link: None,
             rate: f32::INFINITY,
             is_bypass: false,
@@ -119,7 +120,7 @@ impl AgentRoute {
     pub fn trace(&mut self, mesh: &MeshData, rules: &FilterRules, path: &Path) {
         self.clear();
         self.corners.extend(path.points.iter().map(|&point| RouteCorner::new(point)));
-        path.links.iter().for_each(|link| self.corners[link.point].link = Some(link.link));
+        path.links.iter().for_each(|link| self.corners[link.point].link.set(link.link));
         for (corner, anchors) in self.corners.iter_mut().skip(1).zip(path.anchors.windows(2)) {
             let polygons = path.polygons[anchors[0] as usize..=anchors[1] as usize].iter();
             corner.rate = polygons.clone().map(|id| mesh.rate(id.poly_ref, rules)).fold(0.0, greater);
@@ -137,7 +138,7 @@ impl AgentRoute {
                 next.to_last_corner
                     + route_distance(corner.position, next.position, self.is_flying || corner.link.is_some())
             });
-            corner.next_link = corner.link.map(|_| index as u32).or(next.and_then(|next| next.next_link));
+            corner.next_link = corner.link.get().map(|_| index as u32).or(next.and_then(|next| next.next_link));
             next = Some(*corner);
         }
         self.beyond = self.portal_legs().map(|[a, b]| a.distance(b)).sum();
@@ -181,7 +182,7 @@ impl AgentRoute {
     /// Whether the rest of this route, from the corner `cursor` on, is the same as a new route.
     pub fn continues_like(&self, cursor: usize, new: &Self) -> bool {
         let [own, new_ones] = [(self, cursor), (new, 1)]
-            .map(|(route, first)| route.corners.iter().skip(first).map(|corner| (corner.position, corner.link)));
+            .map(|(route, first)| route.corners.iter().skip(first).map(|corner| (corner.position, corner.link.get())));
         (self.ending, self.asked) == (new.ending, new.asked) && self.portals == new.portals && own.eq(new_ones)
     }
 
@@ -198,7 +199,7 @@ impl AgentRoute {
             return false;
         };
         if penalty.link.is_some() {
-            return ahead.iter().any(|corner| corner.link == penalty.link);
+            return ahead.iter().any(|corner| corner.link.get() == penalty.link);
         }
         let mut on_foot = ahead.windows(2).filter(|leg| leg[0].link.is_none());
         penalty.is_crossed([at, ahead[0].at()], ahead[0].heights)
@@ -215,7 +216,7 @@ impl AgentRoute {
             return !changes.air.is_empty() && (may_get_further || is_crossed());
         }
         let at = to_xz(position);
-        let mut links = ahead.iter().filter_map(|corner| corner.link);
+        let mut links = ahead.iter().filter_map(|corner| corner.link.get());
         if may_get_further || changes.costs_changed || links.any(|link| changes.links.binary_search(&link).is_ok()) {
             return true;
         }

@@ -88,7 +88,7 @@ impl Agents {
     pub fn push(&mut self, agent: Agent, body: AgentBody, route: AgentRoute, move_state: MoveState) {
         fn push<T>(items: &mut Vec<T>, item: T) {
             if items.len() == items.capacity() {
-                items.reserve_exact(items.len() / 64 + 16);
+                items.reserve_exact(items.len() / 256 + 16);
             }
             items.push(item);
         }

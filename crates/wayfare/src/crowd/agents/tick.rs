@@ -14,9 +14,9 @@ use crate::math::geometry::greater;
 use crate::mesh::NavMesh;
 use crate::mesh::filter::Filter;
 
-/// An agent finds its neighbours and chooses its velocity at least once in this many seconds. It is a little over a
-/// tenth, so that rounding does not shorten a period of 3 ticks at 30 Hz.
-const CHOICE_SECONDS: f32 = 0.101;
+/// An agent finds its neighbours and chooses its velocity at least once in this many seconds, which is a little faster
+/// than a person reacts. It makes a period of 4 ticks at 30 Hz.
+const CHOICE_SECONDS: f32 = 0.135;
 
 /// The state that no parallel phase of a tick changes.
 pub struct TickInput<'a> {
@@ -129,7 +129,7 @@ impl<'a> TickInput<'a> {
     #[inline(always)]
     pub fn ground(&self, index: usize, body: &AgentBody) -> GroundSpace<'a> {
         let (mesh, filter) = (&self.meshes[body.agent_type.index()], &self.params[index].filter);
-        match body.max_ground_cost {
+        match body.max_ground_cost.get() {
             Some(max_rate) => GroundSpace::up_to(mesh, filter, max_rate, body.place.poly_ref),
             None => GroundSpace::new(mesh, filter),
         }

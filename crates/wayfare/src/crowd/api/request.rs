@@ -17,7 +17,7 @@ pub(crate) enum Target {
     Point(Vec3),
     Agent(AgentId),
     Patrol(Arc<Patrol>),
-    Nearest(Arc<[Vec3]>),
+    Nearest(Arc<Vec<Vec3>>),
     Slot(FormationId),
     Flee(Arc<Flee>),
 }
@@ -139,7 +139,7 @@ impl Move {
 
     /// Goes to whichever of these places is cheapest to reach. Moves with the same list share one flow field.
     pub fn to_nearest(goals: impl IntoIterator<Item = impl Into<Vec3>>) -> Self {
-        Self::new(Target::Nearest(goals.into_iter().map(Into::into).collect()))
+        Self::new(Target::Nearest(Arc::new(goals.into_iter().map(Into::into).collect())))
     }
 
     /// Goes to a slot in a formation and stays with it, until the move is aborted or the formation is gone.

@@ -131,7 +131,7 @@ fn pace_group(agents: &mut Agents, formation: &ActiveFormation) {
         let Some((index, _)) = member_move(agents, member) else { continue };
         let body = &mut agents.bodies[index];
         let is_free = seconds > 0.0 && !body.avoidance.is_queueing && body.claims.held().is_none();
-        body.pace = is_free.then(|| greater(body.remaining / seconds, LEAST_PACE * slowest));
+        body.pace.set(is_free.then(|| greater(body.remaining / seconds, LEAST_PACE * slowest)));
     }
 }
 

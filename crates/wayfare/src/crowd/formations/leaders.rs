@@ -111,17 +111,20 @@ fn keep_together(agents: &mut Agents, formation: &ActiveFormation, leader: usize
         if !(body.is_stopped || active.is_paused || own == 0.0) {
             (slowest, furthest) = (lesser(slowest, own), greater(furthest, lag - aim));
         }
-        agents.bodies[index].pace = formation.is_marching.then(|| speed * (lag / aim).max(0.25));
+        agents.bodies[index].pace.set(formation.is_marching.then(|| speed * (lag / aim).max(0.25)));
     }
     let share = LEADER_SPEED
         - (LEADER_SPEED - SLOWEST_LEADER_SPEED)
             * ((furthest / slot_spacing(agents, formation) - 1.0) / 2.0).clamp(0.0, 1.0);
     let active = agents.move_states[leader].active.as_ref();
     // A leader that follows another already has a pace.
-    let own =
-        agents.bodies[leader].pace.filter(|_| active.is_some_and(|it| it.is_member() || it.request.keep_following));
-    agents.bodies[leader].pace =
-        Some(lesser(own.unwrap_or(f32::INFINITY), share * slowest)).filter(|pace| pace.is_finite());
+    let own = agents.bodies[leader]
+        .pace
+        .get()
+        .filter(|_| active.is_some_and(|it| it.is_member() || it.request.keep_following));
+    agents.bodies[leader]
+        .pace
+        .set(Some(lesser(own.unwrap_or(f32::INFINITY), share * slowest)).filter(|pace| pace.is_finite()));
 }
 
 /// Turns an offset, given as metres to the right and ahead, into one along the world's axes.

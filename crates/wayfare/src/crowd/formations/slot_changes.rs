@@ -37,10 +37,10 @@ pub fn revise_slots(cx: &mut MoveContext, formation: &mut ActiveFormation) {
 /// two swap, neither has to pass the other.
 fn member_in_the_way(agents: &Agents, formation: &ActiveFormation, k: usize) -> Option<usize> {
     let (index, _) = member_move(agents, &formation.members[k])?;
-    let (follower, heading) = (agents.bodies[index].right_of_way.follower?, way_to_slot(agents, index)?);
+    let (follower, heading) = (agents.bodies[index].right_of_way.follower.get()?, way_to_slot(agents, index)?);
     let other = formation.members.iter().position(|member| member.request.agent.index == follower)?;
     let (theirs, active) = member_move(agents, &formation.members[other])?;
-    let is_in_the_way = match active.wait.and(agents.move_states[theirs].halt.get()) {
+    let is_in_the_way = match active.wait.get().and(agents.move_states[theirs].halt.get()) {
         Some(halt) => halt.cause == Cause::Arrived,
         None => {
             agents.bodies[index].right_of_way.delay > HELD_SECONDS && way_to_slot(agents, theirs)?.dot(heading) < 0.0

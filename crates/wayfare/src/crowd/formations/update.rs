@@ -55,6 +55,6 @@ impl Formations {
 
 fn release_leader(agents: &mut Agents, leader: Option<AgentId>) {
     if let Some(index) = leader.and_then(|leader| agents.index(leader).ok()) {
-        agents.bodies[index].pace = None;
+        agents.bodies[index].pace.set(None);
     }
 }

@@ -132,8 +132,9 @@ fn turn<V: Vector>(body: &mut AgentBody, most_radians: f32) {
 #[inline]
 fn turned<V: Vector>(from: V, to: V, most_radians: f32) -> V {
     // The arc is never more than 1.6 times its chord, and up to 0.1 radians it is within 0.1% of it.
-    let chord = (to - from).length();
-    if chord * if chord < 0.1 { 1.001 } else { 1.6 } <= most_radians {
+    let chord_squared = (to - from).squared();
+    if chord_squared * if chord_squared < 0.1 * 0.1 { 1.001 * 1.001 } else { 1.6 * 1.6 } <= most_radians * most_radians
+    {
         return to;
     }
     let (sin, cos) = libm::sincosf(most_radians.min(std::f32::consts::PI));

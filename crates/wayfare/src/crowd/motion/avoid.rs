@@ -1,5 +1,7 @@
 //! Lets an agent choose its velocity among its neighbours a few times a second, and keeps that choice in between.
 
+use glam::Vec3;
+
 use super::discs::sensing_range;
 use super::landing::choose_landing;
 use super::medium::{MAX_OBSTACLES, Medium};
@@ -23,10 +25,14 @@ const STEP: f32 = 0.1;
 /// An agent chooses out of turn when the velocity that it wants has changed by this share of what it wanted at its last
 /// choice.
 const CHANGE_SHARE: f32 = 0.25;
-/// Within this many radii of a bottleneck, an agent in a crowd chooses in every tick, since each delay there lowers the
-/// flow.
+/// An agent is at a bottleneck within this many radii of it.
 const BOTTLENECK_RADII: f32 = 6.0;
-/// An agent that keeps right looks for the wall on its left at one choice in this many.
+/// A bottleneck with more room for centres than this many radii matters only to an agent that is held up.
+const TIGHT_RADII: f32 = 4.0;
+/// An agent keeps at least this many seconds behind the one ahead, however hard it can brake.
+const LEAST_HEADWAY: f32 = 0.1;
+/// An agent that keeps right looks for the wall on its left at one choice in this many, and half as often
+/// while no wall is near.
 const WALL_ROUNDS: u32 = 3;
 
 pub struct AvoidanceContext<'a, V> {
@@ -38,7 +44,7 @@ pub struct AvoidanceContext<'a, V> {
 }
 
 impl<V: Medium> AvoidanceContext<'_, V> {
-    /// Sets an agent's desired velocity. Returns the limit on its step from the nearest obstacle.
+    /// Sets an agent's desired velocity. Returns whether an obstacle limits its step.
     #[inline(always)]
     pub fn avoid(
         &self,
@@ -46,37 +52,34 @@ impl<V: Medium> AvoidanceContext<'_, V> {
         body: &mut AgentBody,
         contact_candidates: &mut ContactCandidates,
         chooser: &mut VelocityChooser<V>,
-    ) -> Option<VelocityConstraint<V>> {
+    ) -> bool {
         let (input, me) = (self.input, &self.discs[index]);
         let is_first = !std::mem::replace(&mut body.avoidance.has_chosen, true);
         if matches!(me.state, MotionState::Fixed | MotionState::Landing | MotionState::Absent) {
             (body.right_of_way.giving_way, body.avoidance.elapsed) = (None, f32::INFINITY);
-            body.avoidance.correction = glam::Vec3::ZERO;
+            body.avoidance.correction = Vec3::ZERO;
             contact_candidates.clear();
             if me.state == MotionState::Landing {
                 choose_landing(input, self.discs, self.near.of(index), index, body);
             }
-            return None;
+            return false;
         }
         body.avoidance.elapsed = if is_first { f32::INFINITY } else { body.avoidance.elapsed + input.dt };
         let (intended, old) = (V::from_world(body.desired), V::from_world(body.avoidance.intended));
         let must_choose = (intended - old).squared() > CHANGE_SHARE * CHANGE_SHARE * old.squared();
-        let is_at_bottleneck =
-            |it: &Bottleneck| body.remaining - it.left < BOTTLENECK_RADII * me.radius && it.ends[0] != it.ends[1];
-        let must_choose =
-            must_choose || (body.avoidance.is_crowded && body.bottleneck.as_ref().is_some_and(is_at_bottleneck));
-        let is_due = input.is_turn_of(index) || must_choose || body.avoidance.elapsed.is_infinite();
-        let barrier = match is_due || !self.obstacles.is_empty() {
-            true => self.renew_choice(index, body, is_due, contact_candidates, chooser),
-            false => None,
-        };
-        if body.avoidance.correction != glam::Vec3::ZERO {
+        let is_due = input.is_turn_of(index)
+            || must_choose
+            || body.avoidance.elapsed.is_infinite()
+            || (body.avoidance.is_crowded && is_urgent(body, me.radius, input.interval()));
+        let has_barrier = (is_due || !self.obstacles.is_empty())
+            && self.renew_choice(index, body, is_due, contact_candidates, chooser);
+        if body.avoidance.correction != Vec3::ZERO {
             body.desired = (intended + V::from_world(body.avoidance.correction)).at_most(me.max_speed).to_world();
         }
         if V::IS_FLYING && me.preferred_speed > 0.0 {
             body.desired = ease_off::<V>(input, index, body).to_world();
         }
-        barrier
+        has_barrier
     }
 
     /// Chooses a velocity if that is due or an obstacle is near. Most ticks need no choice, so this stays out of line.
@@ -88,23 +91,23 @@ impl<V: Medium> AvoidanceContext<'_, V> {
         is_due: bool,
         contact_candidates: &mut ContactCandidates,
         chooser: &mut VelocityChooser<V>,
-    ) -> Option<VelocityConstraint<V>> {
+    ) -> bool {
         let found = (!self.obstacles.is_empty()).then(|| self.obstacles_near(index));
         let obstacles = found.as_ref().map_or(&[][..], KNearest::items);
         if !is_due && obstacles.is_empty() {
-            return None;
+            return false;
         }
         let (input, me, near) = (self.input, &self.discs[index], self.near.of(index));
         give_way(input, self.discs, near, index, body);
         let environment = AgentEnvironment { around: self, index, body, obstacles };
-        let barrier = environment.barrier().filter(|_| !me.is_game_driven);
+        let has_barrier = !obstacles.is_empty() && !me.is_game_driven && self.barrier_among(index, obstacles).is_some();
         let choice = self.choose(&environment, near, contact_candidates, chooser);
         remember(body, me, &choice, lesser(body.avoidance.elapsed, input.interval()));
         body.avoidance.has_neighbours = !near.is_empty();
         if !V::IS_FLYING && (choice.is_crowded || body.claims.is_waiting) {
             find_bottleneck(input, index, body);
         }
-        barrier
+        has_barrier
     }
 
     #[inline]
@@ -117,18 +120,18 @@ impl<V: Medium> AvoidanceContext<'_, V> {
     ) -> VelocityChoice<V> {
         let (agent, avoidance, interval) =
             (&self.input.params[environment.index], &environment.body.avoidance, self.input.interval());
+        let is_current = |push: &Vec3| {
+            !self.input.is_round_of(environment.index, if *push == Vec3::ZERO { 2 * WALL_ROUNDS } else { WALL_ROUNDS })
+        };
         let own = SteeringInput {
             index: environment.index as u32,
             elapsed: lesser(avoidance.elapsed, interval),
             interval,
-            headway: greater(agent.speed / (1.5 * agent.grip()), interval),
+            headway: greater(agent.speed / (1.5 * agent.grip()), LEAST_HEADWAY.max(self.input.dt)),
             pressure: avoidance.pressure,
             separation: agent.separation,
             deflection: V::from_world(avoidance.deflection),
-            off_wall: avoidance
-                .off_wall
-                .filter(|_| !self.input.is_round_of(environment.index, WALL_ROUNDS))
-                .map(V::from_world),
+            off_wall: avoidance.off_wall.get().filter(is_current).map(V::from_world),
         };
         contact_candidates.clear();
         let choice = chooser.choose((self.discs, near), environment, &own, contact_candidates);
@@ -136,6 +139,25 @@ impl<V: Medium> AvoidanceContext<'_, V> {
             contact_candidates.clear();
         }
         choice
+    }
+
+    /// The limit on an agent's step from the obstacle that comes nearest, if that can touch it in this tick.
+    #[cold]
+    pub fn barrier(&self, index: usize) -> Option<VelocityConstraint<V>> {
+        self.barrier_among(index, self.obstacles_near(index).items())
+    }
+
+    #[inline]
+    fn barrier_among(&self, index: usize, obstacles: &[u32]) -> Option<VelocityConstraint<V>> {
+        let (me, dt) = (&self.discs[index], self.input.dt);
+        let limits = obstacles.iter().map(|&number| &self.obstacles[number as usize]).map(|obstacle| {
+            let (normal, distance) = V::way_out(obstacle, me);
+            VelocityConstraint {
+                normal,
+                threshold: me.radius - distance + normal.dot(V::from_world(obstacle.velocity)) * dt,
+            }
+        });
+        limits.max_by(|a, b| a.threshold.total_cmp(&b.threshold)).filter(|limit| limit.threshold > -me.max_speed * dt)
     }
 
     /// The nearest loose obstacles that an agent has to avoid.
@@ -153,19 +175,31 @@ impl<V: Medium> AvoidanceContext<'_, V> {
     }
 }
 
+/// Whether an agent in a crowd chooses out of turn, since each delay in a narrow place lowers the flow. It does so in
+/// every tick at a bottleneck, and twice as often as usual at a lane.
+#[inline]
+fn is_urgent(body: &AgentBody, radius: f32, interval: f32) -> bool {
+    let is_at = |it: Bottleneck| {
+        let holds_up = it.width() <= TIGHT_RADII * radius || body.avoidance.pressure > 0.0;
+        body.remaining - it.left < BOTTLENECK_RADII * radius && it.ends[0] != it.ends[1] && holds_up
+    };
+    let is_at_lane = body.claims.current.is_some() && !body.claims.is_waiting;
+    body.bottleneck.is_some_and(is_at) || (is_at_lane && body.avoidance.elapsed > 0.48 * interval)
+}
+
 /// Stores the results of a choice that was made `elapsed` seconds after the last.
 #[inline]
 fn remember<V: Medium>(body: &mut AgentBody, me: &AgentDisc<V>, choice: &VelocityChoice<V>, elapsed: f32) {
     body.claims.is_waiting |= body.claims.is_denied && choice.is_behind_waiter;
     let (avoidance, correction) = (&mut body.avoidance, choice.velocity - V::from_world(body.desired));
     // A correction that is only rounding must not bend a lone agent's way.
-    avoidance.correction = if correction.squared() > 1e-10 { correction.to_world() } else { glam::Vec3::ZERO };
+    avoidance.correction = if correction.squared() > 1e-10 { correction.to_world() } else { Vec3::ZERO };
     (avoidance.intended, avoidance.deflection, avoidance.elapsed) = (body.desired, choice.deflection.to_world(), 0.0);
-    avoidance.off_wall = choice.off_wall.map(V::to_world);
+    avoidance.off_wall.set(choice.off_wall.map(V::to_world));
     (avoidance.is_crowded, avoidance.has_mover_near) = (choice.is_crowded, choice.has_mover_near);
     (avoidance.touches_group, avoidance.is_plugged) = (choice.touches_group, choice.is_plugged);
-    (avoidance.stall_ahead, avoidance.counterflow) =
-        (Some(choice.blocker_stalled_seconds).filter(|seconds| seconds.is_finite()), choice.counterflow);
+    avoidance.counterflow = choice.counterflow;
+    avoidance.stall_ahead.set(Some(choice.blocker_stalled_seconds).filter(|seconds| seconds.is_finite()));
     let is_held = me.preferred_speed > 0.0
         && (choice.velocity.dot(me.heading) < HELD * me.preferred_speed || avoidance.stall > 0.5);
     avoidance.pressure =
@@ -201,20 +235,6 @@ struct AgentEnvironment<'a, V> {
 impl<'a, V: Medium> AgentEnvironment<'a, V> {
     fn near_obstacles(&self) -> impl Iterator<Item = &LooseObstacle> {
         self.obstacles.iter().map(|&number| &self.around.obstacles[number as usize])
-    }
-
-    /// The limit on the agent's step from the obstacle that comes nearest, if that can touch it in this tick.
-    #[inline]
-    fn barrier(&self) -> Option<VelocityConstraint<V>> {
-        let (me, dt) = (&self.around.discs[self.index], self.around.input.dt);
-        let limits = self.near_obstacles().map(|obstacle| {
-            let (normal, distance) = V::way_out(obstacle, me);
-            VelocityConstraint {
-                normal,
-                threshold: me.radius - distance + normal.dot(V::from_world(obstacle.velocity)) * dt,
-            }
-        });
-        limits.max_by(|a, b| a.threshold.total_cmp(&b.threshold)).filter(|limit| limit.threshold > -me.max_speed * dt)
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::avoid::AvoidanceContext;
 use super::medium::Medium;
 use crate::avoidance::{ActiveContacts, AgentDisc, ContactBody, ContactCandidates, visit_marked};
-use crate::crowd::agents::{AgentBody, TickInput};
+use crate::crowd::agents::AgentBody;
 use crate::tasks::{CHUNK, ForkJoin};
 
 /// A step that goes too deep into another is halved this often, and then dropped.
@@ -16,7 +17,7 @@ const MAX_SHORTENINGS: usize = 32;
 #[derive(Default)]
 pub struct PlannedStep<V> {
     pub contact_body: ContactBody<V>,
-    pub touching: ActiveContacts<V>,
+    pub touching: ActiveContacts,
     /// How many passes of contact resolution the agent takes part in.
     pub passes: u8,
 }
@@ -40,14 +41,14 @@ impl<V: Medium> PlannedStep<V> {
 #[derive(Default)]
 pub struct Contacts<V> {
     contact_bodies: Vec<ContactBody<V>>,
-    touching: Vec<ActiveContacts<V>>,
+    touching: Vec<ActiveContacts>,
     passes: Vec<u8>,
     /// The agents that take part in any pass, each with its step after the pass.
     revised: Vec<(u32, V)>,
 }
 
 /// The planned steps of one chunk of agents.
-pub struct StepChunk<'a, V>(&'a mut [ContactBody<V>], &'a mut [ActiveContacts<V>], &'a mut [u8]);
+pub struct StepChunk<'a, V>(&'a mut [ContactBody<V>], &'a mut [ActiveContacts], &'a mut [u8]);
 
 impl<V> StepChunk<'_, V> {
     #[inline]
@@ -81,11 +82,11 @@ impl<V: Medium> Contacts<V> {
     pub fn resolve(
         &mut self,
         fork_join: &mut ForkJoin,
-        input: &TickInput,
+        around: &AvoidanceContext<V>,
         bodies: &[AgentBody],
         touches: &[ContactCandidates],
     ) {
-        let mut most_passes = 0;
+        let (input, mut most_passes) = (around.input, 0);
         visit_marked(
             &self.passes,
             |&passes| passes > 0,
@@ -97,8 +98,9 @@ impl<V: Medium> Contacts<V> {
         for pass in 0..most_passes {
             let has_changed = self.revise(fork_join, |own, index| {
                 let k = index as usize;
-                let step = (pass < own.passes[k])
-                    .then(|| own.touching[k].corrected_step(&touches[k], &own.contact_bodies, index))??;
+                let touching = (pass < own.passes[k]).then_some(&own.touching[k])?;
+                let barrier = if touching.has_barrier { around.barrier(k) } else { None };
+                let step = touching.corrected_step(&touches[k], &own.contact_bodies, index, barrier)?;
                 Some(V::confine(input, k, &bodies[k], step.at_most(input.params[k].speed * input.dt)))
             });
             if !has_changed {

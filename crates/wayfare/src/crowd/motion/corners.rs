@@ -94,7 +94,7 @@ fn go_back(input: &TickInput, index: usize, body: &mut AgentBody) {
 /// Whether the way from a point bends the wrong way at the second of these corners, so that the agent need not pass
 /// that corner.
 fn is_slack(corners: &[RouteCorner], from: Vec2) -> bool {
-    let [last, corner @ RouteCorner { link: None, is_bypass: false, .. }, next, ..] = corners else { return false };
+    let [last, corner, next, ..] = corners else { return false };
     let (planned, real, onward) = (corner.at() - last.at(), corner.at() - from, next.at() - corner.at());
-    planned.perp_dot(onward) * real.perp_dot(onward) <= 0.0
+    corner.link.is_none() && !corner.is_bypass && planned.perp_dot(onward) * real.perp_dot(onward) <= 0.0
 }

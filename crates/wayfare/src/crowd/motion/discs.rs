@@ -4,13 +4,13 @@ use glam::Vec3;
 
 use super::landing::LANDING_SECONDS;
 use super::medium::Medium;
-use crate::avoidance::{AgentDisc, MotionState, NO_INDEX, NeighbourQuery};
+use crate::avoidance::{AgentDisc, MotionState, NO_INDEX, NeighbourQuery, QueryScope};
 use crate::crowd::agents::{AgentBody, DetailLevel, TickInput};
 use crate::crowd::api::{Agent, AgentState, Avoidance, Driver};
 use crate::math::geometry::greater;
 
 /// An agent that has got no further for this many seconds goes before its equals. A milling crowd could otherwise keep
-/// carrying it round its goal.
+/// carrying it round its goal. A follower gets no nearer to a goal that moves, so it does not count.
 const OVERDUE_SECONDS: f32 = 8.0;
 
 /// How far from its centre an agent looks for the edges of others, in metres. It is at least a second's walk.
@@ -48,8 +48,8 @@ pub fn disc_of<V: Medium>(input: &TickInput, index: usize, body: &AgentBody) -> 
     let position = if motion_state == MotionState::Landing { body.place.position } else { body.position };
     let rank = body.right_of_way.rank.filter(|_| motion_state == MotionState::Moving);
     let (leader, rank, ahead) = match (giving_way, rank) {
-        (Some(way), _) => (way.leader, way.rank, way.ahead),
-        (None, Some(rank)) => (index as u32, rank, 0.0),
+        (Some(way), _) => (way.leader, way.rank.get(), way.ahead),
+        (None, Some(rank)) => (index as u32, rank.get(), 0.0),
         (None, None) => (NO_INDEX, u64::MAX, 0.0),
     };
     let is_before_bottleneck = body.bottleneck.is_some_and(|ahead| ahead.width() > 0.0 && body.remaining > ahead.left);
@@ -79,37 +79,34 @@ pub fn disc_of<V: Medium>(input: &TickInput, index: usize, body: &AgentBody) -> 
         state: motion_state,
         priority: agent.priority,
         is_queueing: avoidance.is_queueing,
-        is_overdue: body.right_of_way.delay > OVERDUE_SECONDS && !is_before_bottleneck,
+        is_overdue: body.right_of_way.delay > OVERDUE_SECONDS && !is_before_bottleneck && !avoidance.is_member,
         is_before_bottleneck,
         counterflow: avoidance.counterflow,
         is_game_driven: agent.driver != Driver::Crowd,
         goal: avoidance.goal_key,
         distance_to_goal: to_go,
         is_in_formation: avoidance.is_member,
-        target: avoidance.chased.unwrap_or(index as u32),
+        target: avoidance.chased.get().unwrap_or(index as u32),
         stalled_seconds: avoidance.stall,
     }
 }
 
-/// Describes whom an agent looks for, and who looks for it. The neighbours that it finds must serve for `seconds`.
+/// Describes how others find an agent, and how many neighbours it wants.
 #[inline]
-pub fn neighbour_query<V: Medium>(
-    agent: &Agent,
-    me: &AgentDisc<V>,
-    seconds: f32,
-    is_asleep: bool,
-) -> NeighbourQuery<V> {
-    // A sleeper's seeker is kept from tick to tick, so it must not depend on the length of a tick.
-    let way = if is_asleep { agent.separation + me.radius } else { 2.0 * me.max_speed * seconds };
-    let least = me.radius + greater(greater(way, me.radius), agent.separation);
+pub fn neighbour_query<V: Medium>(agent: &Agent, me: &AgentDisc<V>, is_asleep: bool) -> NeighbourQuery<V> {
+    let is_looking = !is_asleep && me.state != MotionState::Fixed && agent.fly == V::IS_FLYING;
     NeighbourQuery {
         position: me.position,
         radius: if me.state == MotionState::Absent { -1.0 } else { me.radius + me.half_axis },
-        reach: [least, greater(sensing_range(agent), least)],
-        wanted: if is_asleep || me.state == MotionState::Fixed { 0 } else { agent.avoidance.effort().0 },
+        wanted: if is_looking { agent.avoidance.effort().0 } else { 0 },
         layers: me.layers,
-        avoids: me.avoids,
         extent: me.height_range,
-        view: me.height_range,
     }
+}
+
+/// Describes whom an agent looks for. The neighbours that it finds must serve for `seconds`.
+#[inline]
+pub fn query_scope<V: Medium>(agent: &Agent, me: &AgentDisc<V>, seconds: f32) -> QueryScope {
+    let least = me.radius + greater(greater(2.0 * me.max_speed * seconds, me.radius), agent.separation);
+    QueryScope { reach: [least, greater(sensing_range(agent), least)], avoids: me.avoids, view: me.height_range }
 }

@@ -9,10 +9,10 @@ use glam::Vec3;
 use super::advance::{accelerate, advance, planned_step};
 use super::avoid::AvoidanceContext;
 use super::contacts::{Contacts, PlannedStep};
-use super::discs::{disc_of, neighbour_query, sensing_range};
+use super::discs::{disc_of, neighbour_query, query_scope, sensing_range};
 use super::medium::Medium;
 use super::sleep::AwakeAgents;
-use super::steer::{choose_detail, steer};
+use super::steer::{choose_detail, has_costly_areas, steer};
 use crate::avoidance::{
     ActiveContacts, AgentDisc, ContactBody, ContactCandidates, Marked, MotionState, NeighbourQuery, NeighbourSearch,
     SpatialGrid, VelocityChooser,
@@ -23,6 +23,7 @@ use crate::crowd::obstacles::LooseObstacle;
 use crate::crowd::review::review_if_routine;
 use crate::crowd::traffic::update_rank;
 use crate::math::geometry::greater;
+use crate::mesh::filter::Filter;
 use crate::tasks::{CHUNK, ForkJoin};
 
 const _: () = assert!(CHUNK <= Marked::MAX_ITEMS);
@@ -45,12 +46,14 @@ pub struct MotionTick<'a> {
 pub struct MotionPhases<V> {
     discs: Vec<AgentDisc<V>>,
     neighbour_queries: Vec<NeighbourQuery<V>>,
-    /// Whether the agent sleeps, and its disc, seeker and step are up to date.
+    /// Whether the agent sleeps, and its disc, query and step are up to date.
     is_settled: Vec<bool>,
     neighbours: NeighbourSearch<V>,
     awake_agents: AwakeAgents<V>,
     /// The greatest separation that any agent keeps.
     most_separation: f32,
+    /// Whether any agent's filter differs from the default.
+    has_own_filters: bool,
     obstacle_grid: SpatialGrid<V>,
     contacts: Contacts<V>,
 }
@@ -69,6 +72,7 @@ impl<V: Medium> MotionPhases<V> {
         if tick.refreshes_sleepers {
             self.is_settled.clear();
             self.most_separation = tick.input.params.iter().map(|agent| agent.separation).fold(0.0, greater);
+            self.has_own_filters = tick.input.params.iter().any(|agent| !agent.filter.is_same(&Filter::default()));
         }
         self.is_settled.resize(arrays.bodies.len(), false);
         self.steer(fork_join, tick, &mut arrays);
@@ -80,10 +84,11 @@ impl<V: Medium> MotionPhases<V> {
         if tick.finds_neighbours {
             self.neighbours.fill_grid(&self.neighbour_queries, usual);
             self.wake(fork_join, tick, &mut arrays, usual);
-            self.neighbours.answer(fork_join, &self.neighbour_queries, &mut arrays.near[usize::from(V::IS_FLYING)]);
+            let scope = |k: usize| query_scope(&tick.input.params[k], &self.discs[k], tick.input.interval());
+            let near = &mut arrays.near[usize::from(V::IS_FLYING)];
+            self.neighbours.answer(fork_join, &self.neighbour_queries, scope, near);
         }
         self.choose_steps(fork_join, tick, &mut arrays);
-        self.contacts.resolve(fork_join, tick.input, arrays.bodies, arrays.touches);
         self.advance(fork_join, tick, arrays, pending_work);
     }
 
@@ -96,6 +101,7 @@ impl<V: Medium> MotionPhases<V> {
     /// Finds the velocity that each agent wants, and updates the disc that the others see.
     fn steer(&mut self, fork_join: &mut ForkJoin, tick: MotionTick, arrays: &mut AgentArraysMut) {
         let (input, move_states) = (tick.input, &*arrays.move_states);
+        let has_costly_ground = self.has_own_filters || input.meshes.iter().any(has_costly_areas);
         let flags = arrays.is_asleep.chunks_mut(CHUNK).zip(self.is_settled.chunks_mut(CHUNK));
         let outputs = self.discs.chunks_mut(CHUNK).zip(self.neighbour_queries.chunks_mut(CHUNK));
         let chunks = arrays.bodies.chunks_mut(CHUNK).zip(flags).zip(outputs);
@@ -108,23 +114,17 @@ impl<V: Medium> MotionPhases<V> {
             debug_assert!(Marked::among(is_settled, |&it| it).all(is_unchanged), "a sleeper has changed");
             for k in Marked::among(is_settled, |is_settled| !is_settled) {
                 let (index, body, agent) = (first + k, &mut bodies[k], &input.params[first + k]);
-                let is_asleep = &mut is_asleep[k];
-                if agent.fly != V::IS_FLYING {
-                    discs[k] = disc_of(input, index, body);
-                    neighbour_queries[k] =
-                        NeighbourQuery { wanted: 0, ..neighbour_query(agent, &discs[k], input.interval(), *is_asleep) };
-                } else {
-                    if tick.finds_neighbours || !*is_asleep {
-                        body.detail = choose_detail(tick.observers, tick.settings, body.position);
-                    }
-                    if !*is_asleep {
-                        steer::<V>(input, index, body);
-                        *is_asleep = tick.finds_neighbours && body.is_at_rest(agent, &move_states[index]);
-                    }
-                    discs[k] = disc_of(input, index, body);
-                    if tick.finds_neighbours || *is_asleep {
-                        neighbour_queries[k] = neighbour_query(agent, &discs[k], input.interval(), *is_asleep);
-                    }
+                let (is_asleep, is_own) = (&mut is_asleep[k], agent.fly == V::IS_FLYING);
+                if is_own && (tick.finds_neighbours || !*is_asleep) {
+                    body.detail = choose_detail(tick.observers, tick.settings, body.position);
+                }
+                if is_own && !*is_asleep {
+                    steer::<V>(input, index, body, has_costly_ground);
+                    *is_asleep = tick.finds_neighbours && body.is_at_rest(agent, &move_states[index]);
+                }
+                discs[k] = disc_of(input, index, body);
+                if tick.finds_neighbours || *is_asleep || !is_own {
+                    neighbour_queries[k] = neighbour_query(agent, &discs[k], *is_asleep);
                 }
             }
         });
@@ -139,7 +139,7 @@ impl<V: Medium> MotionPhases<V> {
         let (input, discs) = (tick.input, &self.discs[..]);
         // The search starts from whichever are fewer, the sleepers or the others.
         let is_mostly_asleep = 2 * self.awake_agents.collect(input, discs, is_asleep) < discs.len();
-        let awake_query = |index: usize| neighbour_query(&input.params[index], &discs[index], input.interval(), false);
+        let awake_query = |index: usize| neighbour_query(&input.params[index], &discs[index], false);
         if is_mostly_asleep {
             let everyone = (self.neighbours.grid(), self.most_separation);
             let on_woken = |index: usize| self.neighbour_queries[index] = awake_query(index);
@@ -158,8 +158,8 @@ impl<V: Medium> MotionPhases<V> {
                 for k in Marked::among(is_asleep, |&is_asleep| is_asleep) {
                     let (index, own) = (first + k, &mut neighbour_queries[k]);
                     let has_mover = || {
-                        !is_mostly_asleep
-                            && self.awake_agents.may_disturb(input, discs, index, own.position, own.reach[0])
+                        let reach = 2.0 * own.radius + input.params[index].separation;
+                        !is_mostly_asleep && self.awake_agents.may_disturb(input, discs, index, own.position, reach)
                     };
                     let has_obstacle =
                         || !around.obstacles.is_empty() && !around.obstacles_near(index).items().is_empty();
@@ -171,7 +171,7 @@ impl<V: Medium> MotionPhases<V> {
         );
     }
 
-    /// Gives each agent the step that it wants.
+    /// Gives each agent the step that it wants, and then resolves the contacts between those.
     fn choose_steps(&mut self, fork_join: &mut ForkJoin, tick: MotionTick, arrays: &mut AgentArraysMut) {
         let (input, near, is_asleep) = (tick.input, &arrays.near[usize::from(V::IS_FLYING)], &*arrays.is_asleep);
         let around = AvoidanceContext {
@@ -198,6 +198,7 @@ impl<V: Medium> MotionPhases<V> {
                 steps.set(k, choose_step(&around, index, &mut bodies[k], &mut touches[k], &mut survey));
             }
         });
+        self.contacts.resolve(fork_join, &around, arrays.bodies, arrays.touches);
     }
 
     /// Takes the steps, and notes what the serial phases are to do.
@@ -246,9 +247,9 @@ fn choose_step<V: Medium>(
     survey: &mut VelocityChooser<V>,
 ) -> PlannedStep<V> {
     let (input, me, agent) = (around.input, &around.discs[index], &around.input.params[index]);
-    let barrier = around.avoid(index, body, touches, survey);
+    let has_barrier = around.avoid(index, body, touches, survey);
     accelerate::<V>(agent, body, input.dt);
-    let touching = ActiveContacts::new(touches, around.discs, index, input.dt, barrier);
+    let touching = ActiveContacts::new(touches, around.discs, index, input.dt, has_barrier);
     let (step, passes) = match V::from_world(planned_step(body, input.dt)) {
         _ if me.state == MotionState::Landing => (V::default(), 0),
         step if touching.is_empty() => (step, 0),

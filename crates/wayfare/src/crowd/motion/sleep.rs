@@ -1,4 +1,4 @@
-//! Decides which agents sleep. A sleeping agent costs nothing but a check, ten times a second, for movers that come at
+//! Decides which agents sleep. A sleeping agent costs nothing but a check, at each neighbour search, for movers that come at
 //! it.
 
 use super::medium::Medium;

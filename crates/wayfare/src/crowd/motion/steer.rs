@@ -8,9 +8,11 @@ use super::natural::{heading_to_route, loose_reach};
 use crate::avoidance::Vector;
 use crate::crowd::agents::{AgentBody, AgentRoute, DetailLevel, LookTarget, RouteCorner, RouteEnd, TickInput};
 use crate::crowd::api::{Agent, AgentState, Avoidance, CrowdSettings, Driver};
-use crate::crowd::space::point_tolerance;
+use crate::crowd::space::{GroundSpace, point_tolerance};
 use crate::crowd::traffic::{backs_off, scan_ahead};
 use crate::math::geometry::{greater, lesser};
+use crate::mesh::NavMesh;
+use crate::mesh::filter::Filter;
 
 /// How far a turn may carry an agent wide, in radii. More is faster round corners, and hits more walls.
 const DRIFT: f32 = 0.6;
@@ -42,19 +44,28 @@ pub fn choose_detail(observers: &[Vec3], settings: &CrowdSettings, at: Vec3) -> 
     }
 }
 
-#[inline]
-pub fn steer<V: Medium>(input: &TickInput, index: usize, body: &mut AgentBody) {
+/// Whether a mesh has areas that steering may treat as walls, for an agent with the default filter.
+pub fn has_costly_areas(mesh: &NavMesh) -> bool {
+    let ground = GroundSpace::new(mesh, &Filter::default());
+    ground.rules().max_rate > COSTLY_FACTOR * ground.rules().min_rate
+}
+
+/// Sets an agent's preferred and desired velocity. Without `has_costly_ground`, no area is too costly to step on.
+#[inline(always)]
+pub fn steer<V: Medium>(input: &TickInput, index: usize, body: &mut AgentBody, has_costly_ground: bool) {
     let (agent, route) = (&input.params[index], &input.routes[index]);
     (body.max_step, body.is_lost) = (f32::INFINITY, false);
     body.halt();
-    body.max_ground_cost = None;
+    body.max_ground_cost.set(None);
     if body.state != AgentState::OnMesh {
         return;
     }
     if body.steering.is_some() {
         obey_steering::<V>(input, index, body);
     } else {
-        body.max_ground_cost = if agent.fly { None } else { max_ground_cost(input, index, body) };
+        if has_costly_ground && !agent.fly {
+            body.max_ground_cost.set(max_ground_cost(input, index, body));
+        }
         if !route.corners.is_empty() {
             follow_route::<V>(input, index, body);
         }
@@ -67,11 +78,13 @@ pub fn steer<V: Medium>(input: &TickInput, index: usize, body: &mut AgentBody) {
 /// Follows the velocity that the game steers by. An agent that is steered to a stop becomes idle again.
 fn obey_steering<V: Medium>(input: &TickInput, index: usize, body: &mut AgentBody) {
     let agent = &input.params[index];
-    let intended = V::from_world(body.steering.filter(|_| !body.is_stopped).unwrap_or_default()).at_most(agent.speed);
+    let intended =
+        V::from_world(body.steering.get().filter(|_| !body.is_stopped).unwrap_or_default()).at_most(agent.speed);
     let intended = (V::confine(input, index, body, intended * input.dt) * (1.0 / input.dt)).at_most(intended.length());
     (body.preferred, body.desired) = (intended.to_world(), intended.to_world());
-    if body.steering == Some(Vec3::ZERO) && (body.velocity == Vec3::ZERO || agent.driver != Driver::Player) {
-        (body.steering, body.look_target) = (None, LookTarget::Fixed);
+    if body.steering.get() == Some(Vec3::ZERO) && (body.velocity == Vec3::ZERO || agent.driver != Driver::Player) {
+        body.look_target = LookTarget::Fixed;
+        body.steering.set(None);
     }
 }
 
@@ -108,7 +121,8 @@ fn follow_route<V: Medium>(input: &TickInput, index: usize, body: &mut AgentBody
         } else {
             speed_for_turns(agent, &route.corners[body.cursor..], heading, distance)
         };
-        let speed = lesser(lesser(speed, body.pace.unwrap_or(speed)), speed_for_stops(agent, body, route, input.dt));
+        let speed =
+            lesser(lesser(speed, body.pace.get().unwrap_or(speed)), speed_for_stops(agent, body, route, input.dt));
         let way_back = if is_natural { heading_to_route(input, index, body) } else { None };
         let heading = way_back.map_or(heading, V::from_world);
         (body.preferred, body.desired) = ((heading * speed).to_world(), (heading * speed).to_world());
@@ -137,7 +151,9 @@ fn pass_corners<V: Vector>(input: &TickInput, index: usize, body: &mut AgentBody
         V::from_world(body.velocity).length() * input.dt,
         greater(input.params[index].radius, LEAST_RADIUS) / 2.0,
     );
-    while let [corner @ RouteCorner { link: None, .. }, next, ..] = &corners[body.cursor..] {
+    while let [corner, next, ..] = &corners[body.cursor..]
+        && corner.link.is_none()
+    {
         let (past, came_from) =
             (offset(corner.position, body.place.position), corners[body.cursor.saturating_sub(1)].position);
         let is_reached = past.length() <= greater(near, reach) || past.dot(offset(came_from, corner.position)) > 0.0;
@@ -194,10 +210,10 @@ fn speed_for_stops(agent: &Agent, body: &AgentBody, route: &AgentRoute, dt: f32)
     let is_far = 2.0 * agent.braking() * (to_stop - agent.speed * dt) > agent.speed * agent.speed;
     let mut speed =
         if is_far || (runs_through && to_stop > 0.0) { agent.speed } else { stopping_speed(agent, to_stop, dt) };
-    if let Some((link_wait, (_, distance))) = body.link_wait.zip(route.next_link(body.cursor, at)) {
+    if let Some((link_wait, (_, distance))) = body.link_wait.get().zip(route.next_link(body.cursor, at)) {
         speed = lesser(speed, stopping_speed(agent, distance - link_wait, dt));
     }
-    if let Some(stop) = body.door_stop {
+    if let Some(stop) = body.door_stop.get() {
         speed = lesser(speed, stopping_speed(agent, body.remaining - stop, dt));
     }
     if let Some(way_left) = body.claims.way_left(body.remaining) {

@@ -49,9 +49,10 @@ impl MoveContext<'_> {
             following_pace(self.agents, index, active).or_else(|| closing_pace(self.agents, index, active)),
         );
         let body = &mut self.agents.bodies[index];
-        (body.avoidance.goal_key, body.avoidance.chased) = (goal, chased);
+        body.avoidance.goal_key = goal;
+        body.avoidance.chased.set(chased);
         body.avoidance.is_member = active.is_member() || request.keep_following;
-        body.pace = if request.keep_following { pace } else { body.pace };
+        body.pace.set(if request.keep_following { pace } else { body.pace.get() });
         (body.look_target, body.brakes_at_goal) = (look_target, agent.auto_brake && stops_there);
         body.is_resting =
             active.is_paused || !active.is_admitted || active.wait.is_some() || active.watch.backoff > 0.0;
@@ -61,7 +62,7 @@ impl MoveContext<'_> {
 
 /// Whether an agent makes for the nearest point to an unreachable goal, or has halted there.
 fn is_short_of_goal(agents: &Agents, index: usize, active: &ActiveMove) -> bool {
-    match active.wait.and(agents.move_states[index].halt.get()) {
+    match active.wait.get().and(agents.move_states[index].halt.get()) {
         Some(halt) => halt.result == MoveResult::Partial,
         None => agents.routes[index].ending == RouteEnd::Nearest,
     }

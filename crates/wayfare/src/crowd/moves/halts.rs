@@ -20,7 +20,7 @@ const SETTLE_SECONDS: f32 = 1.0;
 impl MoveContext<'_> {
     /// Raises `DoorLeft` for each door that an agent has announced, since it no longer walks there.
     pub fn leave_doors(&mut self, index: usize) {
-        self.agents.bodies[index].door_stop = None;
+        self.agents.bodies[index].door_stop.set(None);
         for door in
             self.agents.move_states[index].announced_doors.take().into_iter().flat_map(|known| known.doors).flatten()
         {
@@ -64,7 +64,9 @@ impl MoveContext<'_> {
     fn wait_in_place(&mut self, index: usize, seconds: f32) {
         let (move_state, body) = (&mut self.agents.move_states[index], &mut self.agents.bodies[index]);
         let Some(active) = &mut move_state.active else { return };
-        (active.wait, active.watch.backoff, body.link_wait) = (Some(seconds), 0.0, None);
+        active.watch.backoff = 0.0;
+        active.wait.set(seconds);
+        body.link_wait.set(None);
         (body.bottleneck, body.claims, body.right_of_way.rank) = Default::default();
         move_state.ticket.keep_if(move_state.crossing.get().is_some());
         self.searches.cancel(index, move_state);
@@ -77,7 +79,7 @@ impl MoveContext<'_> {
     pub fn review_halt(&mut self, index: usize, seconds: f32) {
         let move_state = &mut self.agents.move_states[index];
         let Some(active) = &mut move_state.active else { return };
-        active.wait = Some(greater(seconds, 0.0));
+        active.wait.set(greater(seconds, 0.0));
         let is_due = seconds <= 1e-5;
         match (&active.request.target, move_state.halt.get()) {
             (Target::Patrol(_), _) if is_due => self.next_leg(index),
@@ -124,7 +126,8 @@ impl MoveContext<'_> {
         move_state.ticket.keep_if(move_state.crossing.get().is_some());
         let Some(active) = &mut move_state.active else { return };
         let Target::Patrol(patrol) = &active.request.target else { return };
-        (active.leg, self.agents.bodies[index].link_wait) = (active.leg + 1, None);
+        active.leg = active.leg + 1;
+        self.agents.bodies[index].link_wait.set(None);
         active.goal = patrol.waypoints[patrol.waypoint(active.leg)].0;
         self.start_walking(index);
     }

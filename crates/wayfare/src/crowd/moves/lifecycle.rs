@@ -21,11 +21,12 @@ pub enum OldMove {
 impl MoveContext<'_> {
     /// Carries out [`Crowd::steer`](crate::Crowd::steer).
     pub fn steer(&mut self, index: usize, velocity: Vec3) {
-        let steering = self.agents.bodies[index].steering;
+        let steering = self.agents.bodies[index].steering.get();
         self.abort_all(index, Cause::Abort(AbortReason::ControllerChange));
         let body = &mut self.agents.bodies[index];
         if body.state != AgentState::Disabled && (steering.is_some() || velocity != Vec3::ZERO) {
-            (body.steering, body.look_target) = (Some(velocity), LookTarget::Ahead);
+            body.look_target = LookTarget::Ahead;
+            body.steering.set(velocity);
         }
     }
 
@@ -53,7 +54,7 @@ impl MoveContext<'_> {
         if !interrupts {
             self.abort_set_aside(index, replaced.1);
         }
-        self.agents.bodies[index].steering = None;
+        self.agents.bodies[index].steering.set(None);
         match invalid {
             Some(cause) => self.finish(index, MoveResult::Invalid, cause),
             None => self.start_walking(index),
@@ -137,9 +138,12 @@ impl MoveContext<'_> {
     pub fn start_walking(&mut self, index: usize) {
         self.update_target_point(index);
         let Some(active) = &mut self.agents.move_states[index].active else { return };
-        (active.awaited, self.agents.bodies[index].avoidance.stall, self.agents.bodies[index].pace) = (None, 0.0, None);
+        self.agents.bodies[index].avoidance.stall = 0.0;
+        active.awaited.set(None);
+        self.agents.bodies[index].pace.set(None);
         active.watch = ProgressWatch { origin: self.agents.bodies[index].position, ..ProgressWatch::default() };
-        (active.was_reachable, active.is_displaced, active.wait, active.reaim_within) = (false, false, None, 0.0);
+        (active.was_reachable, active.is_displaced, active.reaim_within) = (false, false, 0.0);
+        active.wait.set(None);
         self.searches.replan(self.agents, index);
         self.sync_body(index);
     }
@@ -161,7 +165,7 @@ impl MoveContext<'_> {
         self.abort_set_aside(index, cause);
         self.finish(index, MoveResult::Aborted, cause);
         let body = &mut self.agents.bodies[index];
-        body.steering = body.steering.map(|_| Vec3::ZERO);
+        body.steering.set(body.steering.get().map(|_| Vec3::ZERO));
     }
 
     /// Ends an agent's move, if it has one, and resumes the move that it has set aside. With none set aside the agent
@@ -174,8 +178,9 @@ impl MoveContext<'_> {
         self.searches.cancel(index, move_state);
         self.agents.routes[index].clear();
         move_state.ticket.keep_if(move_state.crossing.get().is_some());
-        (body.link_wait, body.pace, body.is_resting, body.is_at_frontier, body.look_target) =
-            (None, None, false, false, LookTarget::Fixed);
+        (body.is_resting, body.is_at_frontier, body.look_target) = (false, false, LookTarget::Fixed);
+        body.link_wait.set(None);
+        body.pace.set(None);
         let has_arrived = matches!(result, MoveResult::Success | MoveResult::Partial);
         let was_retreating = body.avoidance.is_retreating;
         body.avoidance = AvoidanceState {
@@ -228,7 +233,7 @@ impl MoveContext<'_> {
             return Err(Error::value("request", "is not to a single place, so it has no goal to move"));
         }
         // An agent that is turning at the old goal has not arrived after all.
-        active.wait = active.wait.filter(|_| active.request.keep_following || goal == active.goal);
+        active.wait.set(active.wait.get().filter(|_| active.request.keep_following || goal == active.goal));
         active.shift_goal(goal);
         self.update_target_point(request.agent.index());
         self.sync_body(request.agent.index());

@@ -20,7 +20,7 @@ pub fn displace(cx: &mut MoveContext, index: usize, snap_place: Result<MeshPoint
     move_state.forget_place();
     if let Some(active) = &mut move_state.active {
         // The agent is no longer where it had halted, but a patrol has passed its waypoint all the same.
-        active.wait = active.wait.filter(|_| matches!(active.request.target, Target::Patrol(_)));
+        active.wait.set(active.wait.get().filter(|_| matches!(active.request.target, Target::Patrol(_))));
         active.is_displaced = true;
     }
     cx.agents.routes[index].clear();
@@ -39,7 +39,7 @@ pub fn stand(body: &mut AgentBody, snap_place: Result<MeshPoint, AgentState>, po
 pub fn leave_link(cx: &mut MoveContext, index: usize, completed: bool) {
     let (body, move_state) = (&mut cx.agents.bodies[index], &mut cx.agents.move_states[index]);
     move_state.ticket.take();
-    body.link_wait = None;
+    body.link_wait.set(None);
     if let Some(crossing) = move_state.crossing.take() {
         body.state = AgentState::OnMesh;
         report_crossing(cx, index, crossing, completed);

@@ -125,7 +125,8 @@ pub fn retire(cx: &mut MoveContext, index: usize, cause: Cause) {
     cx.abort_all(index, cause);
     let (body, move_state) = (&mut cx.agents.bodies[index], &mut cx.agents.move_states[index]);
     body.reset_at(body.destination());
-    (body.state, body.is_stopped, body.steering) = (AgentState::Disabled, false, None);
+    (body.state, body.is_stopped) = (AgentState::Disabled, false);
+    body.steering.set(None);
     move_state.forget_place();
 }
 

@@ -66,7 +66,7 @@ impl ReviewContext<'_> {
         if active.watch.off_mesh_seconds >= active.request.stuck.seconds {
             return Some((MoveResult::OffPath, agent_off_mesh(self.agents, index)));
         }
-        let (id, wait, is_walking) = (active.id, active.wait, state == AgentState::OnMesh && active.is_admitted);
+        let (id, wait, is_walking) = (active.id, active.wait.get(), state == AgentState::OnMesh && active.is_admitted);
         self.watch_range(index);
         if let Some(wait) = wait {
             self.move_context().review_halt(index, wait - dt);

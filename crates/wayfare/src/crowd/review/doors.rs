@@ -84,7 +84,7 @@ impl ReviewContext<'_> {
         let awaited = shut.map(|door| (door.id, before + self.agents.dt));
         let (body, announced_doors) =
             (&mut self.agents.bodies[index], &mut self.agents.move_states[index].announced_doors);
-        body.door_stop = shut.map(|door| body.remaining - greater(door.distance - WAITING_GAP * agent.radius, 0.0));
+        body.door_stop.set(shut.map(|door| body.remaining - greater(door.distance - WAITING_GAP * agent.radius, 0.0)));
         if known.doors == [None; 4] {
             announced_doors.take();
         } else {

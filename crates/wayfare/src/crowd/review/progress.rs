@@ -47,14 +47,14 @@ impl ProgressWatch {
         let is_wedged = |way: GivingWay| agent.fly && body.velocity.length() < WEDGED * way.velocity.length();
         let gives_way = body.right_of_way.giving_way.is_some_and(|way| !is_wedged(way));
         let is_waiting = is_waiting || is_braking || body.claims.is_waiting || gives_way;
-        let speed = lesser(body.pace.unwrap_or(agent.speed), agent.speed);
+        let speed = lesser(body.pace.get().unwrap_or(agent.speed), agent.speed);
         let feasible = lesser(agent.acceleration * policy.seconds / 2.0, speed) * policy.seconds / 4.0;
         let (avoidance, progress) = (&mut body.avoidance, greater(lesser(feasible, policy.progress), 1e-4));
         // Going to and fro before agents that block the way is no progress, however often the route is renewed.
-        self.nearest = is_plugged.then(|| self.nearest.unwrap_or(body.remaining));
-        let is_further = self.nearest.is_none_or(|nearest| body.remaining <= nearest - progress);
+        self.nearest.set(is_plugged.then(|| self.nearest.get().unwrap_or(body.remaining)));
+        let is_further = self.nearest.get().is_none_or(|nearest| body.remaining <= nearest - progress);
         if is_waiting || (self.gained >= progress && is_further) {
-            self.nearest = self.nearest.map(|nearest| nearest.min(body.remaining));
+            self.nearest.set(self.nearest.get().map(|nearest| nearest.min(body.remaining)));
             (self.gained, self.seconds, self.has_report, avoidance.stall) = (0.0, 0.0, false, 0.0);
             self.attempts = if body.remaining < self.stuck_at - CLEAR { 0 } else { self.attempts };
             return;
@@ -62,10 +62,11 @@ impl ProgressWatch {
         let patience =
             if (avoidance.is_crowded || avoidance.has_mover_near) && !is_plugged { CROWDED_PATIENCE } else { 1.0 };
         (self.seconds, avoidance.stall) = (self.seconds + dt / patience, avoidance.stall + dt);
-        avoidance.stall_ahead =
-            avoidance.stall_ahead.map(|blocker_stalled_seconds| blocker_stalled_seconds + STALL_PER_QUEUER * dt);
+        avoidance.stall_ahead.set(
+            avoidance.stall_ahead.get().map(|blocker_stalled_seconds| blocker_stalled_seconds + STALL_PER_QUEUER * dt),
+        );
         if let Some(blocker_stalled_seconds) =
-            avoidance.stall_ahead.filter(|&blocker_stalled_seconds| blocker_stalled_seconds < avoidance.stall)
+            avoidance.stall_ahead.get().filter(|&blocker_stalled_seconds| blocker_stalled_seconds < avoidance.stall)
         {
             (avoidance.stall, self.seconds, self.gained) =
                 (blocker_stalled_seconds, self.seconds.min(blocker_stalled_seconds), self.gained.max(0.0));

@@ -31,13 +31,14 @@ pub fn review_if_routine(input: &TickInput, index: usize, body: &mut AgentBody, 
             || is_deadlocked(body)
             || active.watch.wants_blocker_check(body))
         && route.corners.get(body.cursor).is_some_and(|corner| corner.next_link.is_none() && body.link_wait.is_none());
+    let near = greater(active.reach, active.reaim_within);
     let is_routine = is_on_its_way
         && !matches!(request.target, Target::Agent(_) | Target::Flee(_))
         && !matches!(request.facing, Facing::Agent(_))
         && request.timeout.is_none_or(|limit| elapsed + 1e-5 < f64::from(limit))
         && active.watch.seconds + input.dt + 1e-5 < request.stuck.seconds
         && !request.keep_following
-        && body.position.distance(active.centre()) > greater(active.reach, active.reaim_within)
+        && body.position.distance_squared(active.centre()) > near * near
         && body.remaining > greater(route.short + agent.radius + 0.1, active.next_door_check)
         && (route.portals.is_empty()
             || body.remaining - route.beyond >= stage_lookahead(agent, &input.meshes[body.agent_type.index()]));

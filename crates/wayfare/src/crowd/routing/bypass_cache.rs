@@ -126,7 +126,7 @@ impl BypassCache {
             immovable.clear();
             immovable.extend((0..agents.len() as u32).filter(is_immovable));
         }
-        let chased = agents.bodies[index].avoidance.chased;
+        let chased = agents.bodies[index].avoidance.chased.get();
         let is_heeded = |&other: &usize| {
             let (own, rise) =
                 (&agents.params[index], agents.bodies[other].position.y - agents.bodies[index].position.y);

@@ -79,8 +79,8 @@ pub fn link_queue(world: &World, agent: &Agent, body: &AgentBody, route: &AgentR
     let (next_link, _) =
         route.next_link(body.cursor, body.place.at()).filter(|next_link| next_link.1 < LINK_QUEUE * agent.radius)?;
     let start = route.corners[next_link];
-    let link = world.link(start.link?).ok()?;
+    let link = world.link(start.link.get()?).ok()?;
     let metres = link.seconds.map_or(link.from.distance(link.to), |seconds| seconds * agent.speed);
     let cost = (metres + LANE_LENGTH * agent.radius) / link.capacity? as f32;
-    Some((Penalty { ends: [start.at(); 2], height: start.position.y, cost, link: start.link }, start.position))
+    Some((Penalty { ends: [start.at(); 2], height: start.position.y, cost, link: start.link.get() }, start.position))
 }

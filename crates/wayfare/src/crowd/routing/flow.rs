@@ -43,7 +43,7 @@ impl RouteContext<'_> {
             return Some(spent + self.adopt_field_route(job, aim, &field, field.sample(start)?)?);
         }
         let move_state = &mut self.agents.move_states[index];
-        move_state.active.as_mut().filter(|_| has_room)?.awaited = Some(number);
+        move_state.active.as_mut().filter(|_| has_room)?.awaited.set(number);
         self.searches.ask(index, move_state, SearchKind::Route);
         Some(spent)
     }
@@ -59,7 +59,7 @@ impl RouteContext<'_> {
             goal.position.distance(aim.position) <= self.settings.flow_distance && ground.sees(goal, aim.position)
         };
         let fits = |flow: &SharedField| {
-            let is_awaited = active.awaited == Some(flow.number);
+            let is_awaited = active.awaited.get() == Some(flow.number);
             (flow.agent_type == agent_type && flow.filter.is_same(filter) && flow.choices == choices)
                 // The field that the agent waits for will do, or a goal that keeps moving would never get one.
                 && (choices.is_some() || is_awaited || flow.field.goals[0].is_some_and(is_near))

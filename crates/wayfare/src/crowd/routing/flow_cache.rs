@@ -26,7 +26,7 @@ pub struct SharedField {
     pub agent_type: AgentType,
     pub filter: Filter,
     /// The goals that the field was made for, if it leads to the nearest of several.
-    pub choices: Option<Arc<[Vec3]>>,
+    pub choices: Option<Arc<Vec<Vec3>>>,
     /// Snapshots share the field until it grows.
     pub field: Arc<CostField>,
 }

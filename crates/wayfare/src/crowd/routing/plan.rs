@@ -151,7 +151,8 @@ impl RouteContext<'_> {
         (body.cursor, body.is_at_frontier) = (cursor, false);
         if let Some(active) = &mut self.agents.move_states[index].active {
             (active.was_reachable, active.is_displaced) = (route.ending == RouteEnd::Goal, false);
-            (active.discards, active.awaited, active.watch.last) = (0, None, body.remaining);
+            (active.discards, active.watch.last) = (0, body.remaining);
+            active.awaited.set(None);
             active.next_door_check = f32::INFINITY;
         }
         if self.agents.move_states[index].active.as_ref().is_some_and(ActiveMove::is_member) {

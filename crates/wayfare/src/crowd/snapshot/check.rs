@@ -58,12 +58,17 @@ fn check_agent(agents: &Agents, index: usize) -> Result<(), Error> {
     require(!(agents.params[index].fly && (is_walking || !agents.routes[index].portals.is_empty())), "a flier walks")?;
     require(is_route_sound(&agents.routes[index], body.cursor), "a route is not whole")?;
     let leader = body.right_of_way.giving_way.map(|way| way.leader);
-    let others = [body.avoidance.chased, body.claims.rival, body.right_of_way.follower, leader];
-    let near = agents.near.iter().flat_map(|near| near.of(index)).chain(agents.touches[index].others());
-    require(others.into_iter().flatten().chain(near.copied()).all(exists), "an agent is missing")?;
+    let others = [body.avoidance.chased.get(), body.claims.rival.get(), body.right_of_way.follower.get(), leader];
+    let near = agents
+        .near
+        .iter()
+        .flat_map(|near| near.of(index))
+        .copied()
+        .chain(agents.touches[index].iter().map(|touch| touch.0));
+    require(others.into_iter().flatten().chain(near).all(exists), "an agent is missing")?;
     let may_sleep = body.is_at_rest(&agents.params[index], move_state);
     require(may_sleep || !agents.is_asleep[index], "an agent sleeps although it is moving")?;
-    require(body.steering.is_none_or(is_near), "a velocity is out of range")?;
+    require(body.steering.get().is_none_or(is_near), "a velocity is out of range")?;
     move_state.moves().try_for_each(|active| check_move(agents, index, active))
 }
 

@@ -39,7 +39,7 @@ impl TrafficContext<'_> {
         let (body, radius, scratch) = (&mut bodies[index], input.params[index].radius, &mut self.traffic.scratch);
         let mut scan = RouteScan::resume(&input, index, body);
         let next = scratch.measure_lane(&mut scan, radius);
-        body.claims.unscanned = Some(next.map_or(scan.left(), |next| next.0));
+        body.claims.unscanned.set(next.map_or(scan.left(), |next| next.0));
         body.claims.is_at_lane = next.is_some();
         let Some((first, last)) = scratch.points.first().zip(scratch.points.last()) else { return };
         let (entry, exit, room) = (first.to_exit, last.to_exit, next.map_or(f32::INFINITY, |next| next.1));
@@ -70,7 +70,8 @@ impl TrafficContext<'_> {
             let LaneClaims { since, is_denied, is_waiting, rival, .. } = old;
             body.claims = LaneClaims { since, is_denied, is_waiting, rival, ..body.claims };
         } else if !self.traffic.lanes.are_opposed(before.lane, claim.lane) && body.remaining <= claim.stop {
-            (claim.is_granted, body.claims.since) = (before.is_granted, old.since);
+            claim.is_granted = before.is_granted;
+            body.claims.since = old.since;
         }
     }
 }

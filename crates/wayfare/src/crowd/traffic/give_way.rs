@@ -2,6 +2,7 @@
 //! along it, and passes the rank on to those who are then in the way (priority inheritance, as in Okumura et al. 2019).
 
 use std::f32::consts::FRAC_1_SQRT_2;
+use std::num::NonZeroU64;
 
 use glam::Vec3;
 
@@ -61,7 +62,7 @@ pub fn give_way<V: Vector>(
     if has_leader_near || body.right_of_way.giving_way.is_some() || body.claims.rival.is_some() {
         heed_leaders(input, discs, near, index, body);
     } else {
-        body.right_of_way.follower = None;
+        body.right_of_way.follower.set(None);
     }
 }
 
@@ -75,10 +76,10 @@ fn heed_leaders<V: Vector>(
     body: &mut AgentBody,
 ) {
     let leaders = near.iter().map(|&other| discs[other as usize].leader).filter(|&leader| leader != NO_INDEX);
-    let leaders = leaders.chain(body.right_of_way.giving_way.map(|old| old.leader)).chain(body.claims.rival);
+    let leaders = leaders.chain(body.right_of_way.giving_way.map(|old| old.leader)).chain(body.claims.rival.get());
     let (mut best, mut tried) = (None::<GivingWay>, index as u32);
     for leader in leaders {
-        let to_beat = best.map(|best| best.rank).or(body.right_of_way.rank).unwrap_or(u64::MAX);
+        let to_beat = best.map(|best| best.rank).or(body.right_of_way.rank).map_or(u64::MAX, NonZeroU64::get);
         let disc = &discs[leader as usize];
         if std::mem::replace(&mut tried, leader) != leader && disc.leader == leader && disc.rank < to_beat {
             best = GiveWayContext { input, discs, near, index, body }.give_way_to(leader).or(best);
@@ -89,7 +90,7 @@ fn heed_leaders<V: Vector>(
         "ranks fall along each chain of agents that give way, so it has no cycle"
     );
     body.right_of_way.giving_way = best;
-    body.right_of_way.follower = near.iter().copied().find(|&other| discs[other as usize].leader == index as u32);
+    body.right_of_way.follower.set(near.iter().copied().find(|&other| discs[other as usize].leader == index as u32));
 }
 
 impl<V: Vector> GiveWayContext<'_, V> {
@@ -109,7 +110,7 @@ impl<V: Vector> GiveWayContext<'_, V> {
         }
         let gap = self.gap_behind(number, nearest) / radii;
         let warning = WARNING_RADII * radii + WARNING_SECONDS * leader.preferred_speed;
-        let is_rival = self.body.claims.rival == Some(number);
+        let is_rival = self.body.claims.rival.get() == Some(number);
         let urgency = if is_rival { 1.0 } else { greater((warning - nearest.ahead) / radii, 1.5 - gap) };
         if urgency < -1.0 {
             return None;
@@ -126,7 +127,7 @@ impl<V: Vector> GiveWayContext<'_, V> {
         };
         let weight = lesser((CLEAR - distance / radii) / (CLEAR - IN_THE_WAY), 1.0);
         let velocity = (velocity.at_most(1.0) * me.max_speed).to_world();
-        Some(GivingWay { leader: number, rank: leader.rank, ahead: nearest.ahead, velocity, weight })
+        Some(GivingWay { leader: number, rank: NonZeroU64::new(leader.rank)?, ahead: nearest.ahead, velocity, weight })
     }
 
     /// The radius of the widest body that has to get past the agent: the leader, or one that is wedged in retreating

@@ -99,7 +99,8 @@ impl TrafficContext<'_> {
             if !is_queueing && body.remaining > grant_line(agent, &claim) + approach {
                 continue;
             }
-            let since = *body.claims.since.get_or_insert(now);
+            let since = body.claims.since.get().unwrap_or(now);
+            body.claims.since.set(since);
             if self.traffic.lanes.has_room(&body.claims, &scratch.tallies, now) {
                 let (lane, tally) =
                     (&self.traffic.lanes.lanes[claim.lane as usize], &mut scratch.tallies[claim.lane as usize]);
@@ -128,7 +129,7 @@ impl TrafficContext<'_> {
         claims.is_denied = is_asking && is_refused;
         claims.is_waiting =
             claims.is_denied && (claims.is_waiting || body.remaining <= claim.stop + agent.radius / 2.0);
-        claims.rival = tally.rival.filter(|_| claims.is_waiting);
+        claims.rival.set(tally.rival.filter(|_| claims.is_waiting));
         debug_assert!(claim.stop >= claim.entry && claim.entry >= claim.exit, "a claim's places are in order");
         if is_asking && is_open && !is_refused && body.remaining <= grant_line(agent, &claim) {
             claims.current = Some(LaneClaim { is_granted: true, ..claim });

@@ -59,11 +59,11 @@ impl LaneSet {
     pub(super) fn has_room(&self, claims: &LaneClaims, tallies: &[LaneTally], now: f64) -> bool {
         let (Some(current), Some(next)) = (claims.current, claims.next) else { return true };
         let (tally, last_turn) = (&tallies[next.lane as usize], self.lanes[next.lane as usize].changed);
-        let is_in_order = now - claims.since.unwrap_or(now) >= tally.longest_wait / 2.0 - ROOM_ORDER_SLACK;
+        let is_in_order = now - claims.since.get().unwrap_or(now) >= tally.longest_wait / 2.0 - ROOM_ORDER_SLACK;
         next.takes_room
             || !tally.is_contested
             || ((tally.queue + 1) as f32 <= current.room && is_in_order)
-            || claims.since.is_some_and(|since| now - since.max(last_turn) > ROOM_PATIENCE)
+            || claims.since.get().is_some_and(|since| now - since.max(last_turn) > ROOM_PATIENCE)
     }
 
     fn close_lanes(&mut self, tallies: &[LaneTally], now: f64) {

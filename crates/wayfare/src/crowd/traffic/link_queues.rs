@@ -34,11 +34,12 @@ impl LinkQueues {
                 let (body, length) =
                     (&mut agents.bodies[*agent as usize], &mut lengths[usize::from(ticket.is_forward)]);
                 if !ticket.is_granted && rank < capacity {
-                    (ticket.is_granted, body.link_wait) = (true, None);
+                    ticket.is_granted = true;
+                    body.link_wait.set(None);
                     move_states[*agent as usize].ticket.set(*ticket);
                 } else if !ticket.is_granted {
                     *length += spacing(&agents.params[*agent as usize]);
-                    body.link_wait = Some(*length);
+                    body.link_wait.set(*length);
                 }
             }
         }

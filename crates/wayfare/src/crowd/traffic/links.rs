@@ -17,18 +17,18 @@ impl TrafficContext<'_> {
             (&self.agents.params[index], &mut self.agents.bodies[index], &self.agents.routes[index]);
         let (move_state, dt) = (&mut self.agents.move_states[index], self.agents.dt);
         let ticket = move_state.ticket.take();
-        body.link_wait = None;
+        body.link_wait.set(None);
         let Some((next_link, distance)) = route.next_link(body.cursor, body.place.at()) else { return };
         let warning = agent.speed * (agent.speed / (2.0 * agent.braking()) + 2.0 * dt) + 3.0 * spacing(agent);
         let ([entry, exit], Some(id)) =
-            ([next_link, next_link + 1].map(|k| route.corners[k].position), route.corners[next_link].link)
+            ([next_link, next_link + 1].map(|k| route.corners[k].position), route.corners[next_link].link.get())
         else {
             return;
         };
         if distance > if ticket.is_some() { 2.0 * warning } else { warning } || body.is_stopped {
             return;
         }
-        body.link_wait = Some(spacing(agent));
+        body.link_wait.set(spacing(agent));
         // An edit that is not published yet will bring a new path.
         let Some(link) = self.world.link(id).ok().filter(|link| link.enabled) else { return };
         let is_forward =
@@ -46,7 +46,7 @@ impl TrafficContext<'_> {
         if route.ending == RouteEnd::Outdated || move_state.ticket.get().is_some_and(|ticket| !ticket.is_granted) {
             return;
         }
-        body.link_wait = None;
+        body.link_wait.set(None);
         let radius = spacing(agent) / 2.0;
         if body.cursor == next_link
             && distance <= greater(lesser(to_xz(body.velocity).length() * dt, radius), radius / 2.0)

@@ -3,6 +3,8 @@
 //! Ranks have one total order: by priority, then a lane's holders before agents that are merely held up, then by age,
 //! then by index. So the first agent of all gives way to nobody, and makes progress.
 
+use std::num::NonZeroU64;
+
 use crate::crowd::agents::{AgentBody, TickInput};
 use crate::math::geometry::{greater, lesser};
 use crate::math::random::Random;
@@ -42,7 +44,7 @@ pub fn update_rank(input: &TickInput, index: usize, body: &mut AgentBody) {
         own.delay += input.dt;
     }
     if let Some(claim) = held.filter(|claim| remaining <= claim.entry + radius) {
-        own.rank = own.rank.filter(|rank| rank & NO_LANE == 0).or(Some(rank(input, index) & !NO_LANE));
+        own.rank = own.rank.filter(|rank| rank.get() & NO_LANE == 0).or(rank(input, index, 0));
         own.until = claim.exit - RANK_RADII * radius;
     } else if own.rank.is_some() {
         own.rank = own.rank.filter(|_| remaining > own.until);
@@ -63,16 +65,18 @@ pub fn backs_off(input: &TickInput, index: usize, body: &AgentBody) -> bool {
     }
 }
 
-fn rank(input: &TickInput, index: usize) -> u64 {
+/// The youngest rank, with or without the bit `NO_LANE`. It is never `None`, since priorities count from 1 here.
+fn rank(input: &TickInput, index: usize, lane_bit: u64) -> Option<NonZeroU64> {
     const _: () = assert!(crate::limits::MAX_AGENTS <= 1 << 24);
-    u64::from(input.params[index].priority) << 57 | NO_LANE | u64::from(input.tick as u32) << 24 | index as u64
+    let priority = u64::from(input.params[index].priority) + 1;
+    NonZeroU64::new(priority << 57 | lane_bit | u64::from(input.tick as u32) << 24 | index as u64)
 }
 
 impl AgentBody {
     /// Gives the agent the youngest rank, for the next few metres.
     pub fn take_rank(&mut self, input: &TickInput, index: usize) {
         let own = &mut self.right_of_way;
-        (own.rank, own.until) = (Some(rank(input, index)), self.remaining - RANK_RADII * input.params[index].radius);
+        (own.rank, own.until) = (rank(input, index, NO_LANE), self.remaining - RANK_RADII * input.params[index].radius);
         (own.best, own.delay) = (self.remaining, 0.0);
     }
 }

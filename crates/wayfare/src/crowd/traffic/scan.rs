@@ -51,7 +51,7 @@ pub struct RouteScan<'a> {
 impl<'a> RouteScan<'a> {
     /// A scan with points a radius apart, from where the agent's last scan stopped.
     pub fn resume(input: &'a TickInput<'a>, index: usize, body: &AgentBody) -> Self {
-        let (radius, left) = (input.params[index].radius, body.claims.unscanned.unwrap_or(body.remaining));
+        let (radius, left) = (input.params[index].radius, body.claims.unscanned.get().unwrap_or(body.remaining));
         let is_flying = input.params[index].fly;
         // A wider agent's mesh ends further from the walls, which leaves the two less room between them.
         let other = lesser(greater(input.summary.widest[usize::from(is_flying)], radius), WIDEST_MET * radius);
@@ -162,7 +162,7 @@ impl Iterator for RouteScan<'_> {
 pub fn scan_ahead(input: &TickInput, index: usize, body: &mut AgentBody) {
     let (claims, radius) = (&body.claims, input.params[index].radius);
     let horizon = body.remaining - AHEAD * radius - input.params[index].braking_distance();
-    let is_due = claims.unscanned.is_none_or(|left| left > horizon);
+    let is_due = claims.unscanned.get().is_none_or(|left| left > horizon);
     if is_due && !claims.is_at_lane && claims.next.is_none() && radius >= LEAST_RADIUS {
         scan_until(input, index, body, horizon - BATCH * radius);
     }
@@ -175,10 +175,11 @@ fn scan_until(input: &TickInput, index: usize, body: &mut AgentBody, until: f32)
         && let Some(sample) = scan.next()
     {
         if scan.narrow_at(sample).is_some() {
-            (body.claims.unscanned, body.claims.is_at_lane) = (Some(sample.left), true);
+            body.claims.is_at_lane = true;
+            body.claims.unscanned.set(sample.left);
             return;
         }
         scan.skip_open_ground();
     }
-    body.claims.unscanned = Some(if scan.is_at_end() { f32::NEG_INFINITY } else { scan.left() });
+    body.claims.unscanned.set(if scan.is_at_end() { f32::NEG_INFINITY } else { scan.left() });
 }

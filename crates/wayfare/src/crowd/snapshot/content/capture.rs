@@ -50,7 +50,7 @@ fn save_agent(agents: &Agents, index: usize, movers: &BTreeMap<u64, u32>) -> Sav
         settings: agents.params[index].clone(),
         body: save_body(body, move_state.is_buried),
         shares_goal_with: movers.get(&body.avoidance.goal_key).copied().filter(|_| move_state.active.is_none()),
-        route: corners.map(|c| (c.position, c.link)).collect(),
+        route: corners.map(|c| (c.position, c.link.get())).collect(),
         request: move_state.request().map(save_move),
         ticket: move_state
             .ticket
@@ -59,7 +59,7 @@ fn save_agent(agents: &Agents, index: usize, movers: &BTreeMap<u64, u32>) -> Sav
             .map(|LinkTicket { link, number, is_forward, .. }| SavedTicket { link, number, is_forward }),
         crossing: move_state.crossing.get().map(save_crossing),
         set_aside: move_state.set_aside.as_deref().map(save_move),
-        steering: body.steering,
+        steering: body.steering.get(),
         doors: move_state.announced_doors.get().iter().flat_map(|near| near.doors).flatten().collect(),
     }
 }
@@ -86,7 +86,19 @@ fn save_move(active: &ActiveMove) -> SavedMove {
         ..
     } = *active;
     let (number, request) = (id.number, active.request.clone());
-    SavedMove { number, request, started, elapsed, search_wait, is_paused, is_admitted, goal, legs, wait, is_in_range }
+    SavedMove {
+        number,
+        request,
+        started,
+        elapsed,
+        search_wait,
+        is_paused,
+        is_admitted,
+        goal,
+        legs,
+        wait: wait.get(),
+        is_in_range,
+    }
 }
 
 fn save_crossing(crossing: LinkCrossing) -> SavedCrossing {

@@ -73,7 +73,8 @@ fn resume_agent(cx: &mut MoveContext, index: usize, saved: &SavedAgent) {
     let link = saved.crossing.as_ref().and_then(|crossing| cx.world.link(crossing.link).ok());
     body.is_leaping = link.is_some_and(|link| link.is_airborne());
     if saved.steering.is_some() {
-        (body.steering, body.look_target) = (saved.steering, LookTarget::Ahead);
+        body.look_target = LookTarget::Ahead;
+        body.steering.set(saved.steering);
     }
     if let Some(active) = &mut cx.agents.move_states[index].active {
         active.watch.origin = saved.body.position;
@@ -124,9 +125,9 @@ impl SavedAgent {
         let mut route = AgentRoute::default();
         if let Some((&(end, _), before)) = self.route.split_last() {
             route.corners.push(RouteCorner::new(self.body.destination));
-            route
-                .corners
-                .extend(before.iter().map(|&(position, link)| RouteCorner { link, ..RouteCorner::new(position) }));
+            route.corners.extend(
+                before.iter().map(|&(position, link)| RouteCorner { link: link.into(), ..RouteCorner::new(position) }),
+            );
             route.corners.push(RouteCorner::new(end));
             route.is_flying = self.settings.fly;
             route.measure();
@@ -180,7 +181,7 @@ impl SavedMove {
             is_paused,
             is_admitted,
             leg,
-            wait,
+            wait: wait.into(),
             is_in_range,
             planned: elapsed,
             was_on_mesh: true,

@@ -2,11 +2,13 @@
 //!
 //! [`EXACT`]: super::EXACT
 
+use std::num::NonZeroU64;
+
 use crate::avoidance::{ContactCandidates, NeighbourLists};
 use crate::crowd::agents::{
-    ActiveMove, AgentBody, AgentRoute, AnnouncedDoors, AvoidanceState, Bottleneck, CrowdSummary, DeadEnd, DetailLevel,
-    GivingWay, Halt, LaneClaim, LaneClaims, LinkCrossing, LinkTicket, LookTarget, MoveState, ProgressWatch, RightOfWay,
-    RouteCorner, RouteEnd, SearchKind, Sparse,
+    ActiveMove, AgentBody, AgentRoute, AnnouncedDoors, AvoidanceState, Bottleneck, Compact, CrowdSummary, DeadEnd,
+    DetailLevel, GivingWay, Halt, LaneClaim, LaneClaims, LinkCrossing, LinkTicket, LookTarget, MoveState,
+    ProgressWatch, RightOfWay, RouteCorner, RouteEnd, SearchKind, Sentinel, Sparse,
 };
 use crate::crowd::events::EventLog;
 use crate::crowd::formations::{ActiveFormation, FormationMember};
@@ -82,8 +84,8 @@ stored! {
 stored_as! {
     // The entries past the count are left over, and differ between runs that agree, so they are not stored.
     [ContactCandidates]: |touches, out| {
-            out.u8(touches.count);
-            touches.others().iter().zip(touches.shares).for_each(|(&other, share)| out.put(&(other, share)));
+            out.u8(touches.iter().len() as u8);
+            touches.iter().for_each(|touch| out.put(&touch));
         },
         |input| {
             let mut touches = ContactCandidates::default();
@@ -96,6 +98,8 @@ stored_as! {
             out.list(&near.places, |out, &place| out.list(near.at(place), |out, &other| out.u32(other)))
         },
         |input| NeighbourLists::from_lists(&input.get::<Vec<Vec<u32>>>()?).ok_or_else(|| damaged("a count is out of range"));
+    [NonZeroU64]: |rank, out| out.u64(rank.get()),
+        |input| NonZeroU64::new(input.u64()?).ok_or_else(|| damaged("a rank is out of range"));
     for<T> [Box<T>]: |value, out| out.put(&**value), |input| input.get().map(Box::new);
     [LooseObstacle]: |obstacle, out| {
             let LooseObstacle { id, ref shape, position, rotation, velocity, .. } = *obstacle;
@@ -112,6 +116,16 @@ stored_as! {
 impl<T: Stored + Copy> Stored for Sparse<T> {
     fn put(&self, out: &mut Writer) {
         out.put(&Sparse::get(self));
+    }
+
+    fn get(input: &mut Reader) -> Result<Self, Error> {
+        input.get::<Option<T>>().map(Self::from)
+    }
+}
+
+impl<T: Stored + Sentinel> Stored for Compact<T> {
+    fn put(&self, out: &mut Writer) {
+        out.put(&Compact::get(*self));
     }
 
     fn get(input: &mut Reader) -> Result<Self, Error> {

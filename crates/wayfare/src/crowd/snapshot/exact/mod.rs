@@ -25,7 +25,7 @@ use crate::world::{VersionStore, WorldSnapshot};
 
 /// Raise the version with any change to the layout or the meaning of what this module, `world/store/exact.rs` or
 /// [`VersionStore::write_exact`] stores. A snapshot of another version then goes on from its content alone.
-pub const EXACT: CacheSection = CacheSection { tag: *b"exct", version: 4 };
+pub const EXACT: CacheSection = CacheSection { tag: *b"exct", version: 5 };
 
 pub fn write(out: &mut Writer, snapshot: &Snapshot, version_store: &mut VersionStore) {
     let Snapshot {
@@ -204,7 +204,7 @@ fn read_flows(input: &mut Reader, meshes: &[NavMesh]) -> Result<FlowCache, Error
     let made = input.u64()?;
     let fields = input.list(|input| {
         let (number, agent_type, expansions) = input.get::<(u64, crate::world::AgentType, u64)>()?;
-        let (filter, choices, goals): (_, Option<Arc<[_]>>, Vec<Option<MeshPoint>>) = input.get()?;
+        let (filter, choices, goals): (_, Option<Arc<Vec<_>>>, Vec<Option<MeshPoint>>) = input.get()?;
         let mesh = meshes.get(agent_type.index()).ok_or_else(|| damaged("a flow field has no mesh"))?;
         let is_whole = goals.len() == choices.as_ref().map_or(1, |choices| choices.len());
         require(
