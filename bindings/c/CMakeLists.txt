@@ -1,7 +1,7 @@
 # Builds the C libraries with Cargo, and defines wayfare::shared and wayfare::static.
 # Use it through add_subdirectory, or install it for find_package(wayfare) and pkg-config. docs/cmake.md is the manual.
 cmake_minimum_required(VERSION 3.20)
-project(wayfare VERSION 0.1.0 LANGUAGES C)
+project(wayfare VERSION 0.2.0 LANGUAGES C)
 include(CMakePackageConfigHelpers)
 
 get_filename_component(root "${CMAKE_CURRENT_SOURCE_DIR}/../.." ABSOLUTE)

@@ -95,7 +95,7 @@ pub fn start(
             report(&mut failed, Some(entity), added).into_iter().for_each(|id| ids.insert(entity, id))
         });
         let (settings, parts) = (settings.clone(), [air.clone(), ground.clone()]);
-        let may_be_empty = settings.agents.is_empty() || settings.around.is_some_and(|around| around.is_supplied);
+        let may_be_empty = settings.agents.is_empty() || settings.around.is_some_and(|around| around.supplied);
         (level.triangle_count() > 0 || may_be_empty).then(|| pool.spawn(async move { bake(&level, &settings, &parts) }))
     };
     progress.cancel();

@@ -1985,7 +1985,7 @@ typedef struct WfAroundSettings {
     // Whether tiles are baked round the agents, as well as round the points of `wf_set_bake_points`.
     bool follows_agents;
     // Whether each tile waits until the game has supplied its triangles.
-    bool is_supplied;
+    bool supplied;
 } WfAroundSettings;
 
 // The box that fliers stay in. Lengths are metres.
@@ -3497,7 +3497,7 @@ WfStatus wf_sight_first_hits(struct WfSight *sight,
 // Returns why this thread's last failed call failed, in UTF-8. The text stays valid until another of its calls fails.
 const char *wf_last_error(void);
 
-// The library's version, such as "0.1.0".
+// The library's version, such as "0.2.0".
 const char *wf_version(void);
 
 // Adds an agent type that differs from `like` only in its radius, and gives its number. The next publish makes its mesh.

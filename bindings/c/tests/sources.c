@@ -150,7 +150,7 @@ static void supplied_tiles_are_baked_round_a_point(void) {
     DEFAULTS(WfBakeSettings, bake_settings, person);
     DEFAULTS(WfAroundSettings, around_settings, around);
     around.radius = 20;
-    around.is_supplied = true;
+    around.supplied = true;
     OK(wf_level_create(NULL, &empty));
     OK(wf_world_bake_around(empty, &person, 1, NULL, NULL, 0, &around, &world));
     OK(wf_set_bake_points(world, &(WfVec3){-6, 0, 6}, 1));

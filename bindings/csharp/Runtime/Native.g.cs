@@ -1837,7 +1837,7 @@ namespace Wayfare
         public static extern byte* wf_last_error();
 
         /// <summary>
-        ///  The library's version, such as "0.1.0".
+        ///  The library's version, such as "0.2.0".
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern byte* wf_version();
@@ -4105,7 +4105,7 @@ namespace Wayfare
         /// <summary>
         ///  Whether each tile waits until the game has supplied its triangles.
         /// </summary>
-        [MarshalAs(UnmanagedType.U1)] public bool IsSupplied;
+        [MarshalAs(UnmanagedType.U1)] public bool Supplied;
     }
 
     /// <summary>

@@ -154,7 +154,7 @@ def test_ground_and_air_are_baked_around_an_agent():
 
 def test_triangles_are_supplied_tile_by_tile():
     middle = np.array((2048, 0, -4096))
-    world = World.from_bytes(World.bake_around(Level(middle), radius=26, is_supplied=True).to_bytes())
+    world = World.from_bytes(World.bake_around(Level(middle), radius=26, supplied=True).to_bytes())
     agent = world.spawn(middle + (1, 0, 1))
     world.step(0.05)
     assert world.agent(agent).state == "unloaded" and world.wanted_tiles()[0].min == (2048, -4096)

@@ -87,7 +87,7 @@ test("drops are generated, and a world bakes the tiles that it is supplied", () 
       .query()
       .isReachable([0, 2, 0], EAST),
   );
-  const endless = World.bake(new Level(), { around: { radius: 20, isSupplied: true } });
+  const endless = World.bake(new Level(), { around: { radius: 20, supplied: true } });
   endless.setBakePoints([WEST]);
   for (const { coord } of endless.wantedTiles()) endless.supplyTile(coord, level);
   endless.finishBaking();

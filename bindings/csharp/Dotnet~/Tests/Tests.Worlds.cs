@@ -84,7 +84,7 @@ static partial class Tests
         Require(Throws<WayfareException>(() => World.Merge(shards)).Status == Status.Stale);
 
         using var empty = new Level();
-        using var endless = World.BakeAround(empty, [BakeSettings.Default], AroundSettings.Default with { Radius = 20, IsSupplied = true });
+        using var endless = World.BakeAround(empty, [BakeSettings.Default], AroundSettings.Default with { Radius = 20, Supplied = true });
         var wanted = new WantedTile[64];
         endless.SetBakePoints([new(1, 1, 1)]);
         Require(wanted.Take(endless.ReadWantedTiles(wanted)).All(tile => endless.SupplyTile(tile.Coord.X, tile.Coord.Z, level)));

@@ -130,7 +130,7 @@ class _AroundOptions(TypedDict, total=False):
     delay_ticks: int
     remembered_tiles: int
     follows_agents: bool
-    is_supplied: bool
+    supplied: bool
 
 @type_check_only
 class _AroundSettings(_AroundOptions, total=False):

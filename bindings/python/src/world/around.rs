@@ -11,7 +11,7 @@ use crate::convert::show::{Object, record};
 use crate::level::geometry::Level;
 use crate::level::settings as bake_settings;
 
-settings!(AroundSettings: radius max_tiles tiles_per_tick delay_ticks follows_agents is_supplied remembered_tiles);
+settings!(AroundSettings: radius max_tiles tiles_per_tick delay_ticks follows_agents supplied remembered_tiles);
 
 #[pymethods]
 impl World {

@@ -75,7 +75,7 @@ export interface AroundSettings {
   /** Whether tiles are baked round a crowd's agents, as well as round the bake points. Default: true. */
   followsAgents?: boolean;
   /** Whether each tile waits until the game has supplied its triangles. Default: false. */
-  isSupplied?: boolean;
+  supplied?: boolean;
   /** For how many tiles with walls a crowd remembers where ground connects. Default: 4,096. */
   rememberedTiles?: number;
 }

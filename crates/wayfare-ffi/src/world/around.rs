@@ -31,10 +31,10 @@ pub struct AroundSettings {
     /// Whether tiles are baked round the agents, as well as round the points of `wf_set_bake_points`.
     pub follows_agents: bool,
     /// Whether each tile waits until the game has supplied its triangles.
-    pub is_supplied: bool,
+    pub supplied: bool,
 }
 
-growable!(AroundSettings { follows_agents <= true, is_supplied <= true });
+growable!(AroundSettings { follows_agents <= true, supplied <= true });
 
 impl Default for AroundSettings {
     fn default() -> Self {
@@ -52,7 +52,7 @@ impl From<&wayfare::AroundSettings> for AroundSettings {
             delay_ticks: own.delay_ticks,
             remembered_tiles: own.remembered_tiles,
             follows_agents: own.follows_agents,
-            is_supplied: own.is_supplied,
+            supplied: own.supplied,
         }
     }
 }
@@ -60,7 +60,7 @@ impl From<&wayfare::AroundSettings> for AroundSettings {
 impl From<AroundSettings> for wayfare::AroundSettings {
     fn from(given: AroundSettings) -> Self {
         let mut own = Self::new(given.radius);
-        copy_fields!(own = given: max_tiles, tiles_per_tick, delay_ticks, remembered_tiles, follows_agents, is_supplied);
+        copy_fields!(own = given: max_tiles, tiles_per_tick, delay_ticks, remembered_tiles, follows_agents, supplied);
         own
     }
 }

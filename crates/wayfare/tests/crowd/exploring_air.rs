@@ -11,15 +11,15 @@ fn plain() -> Instance {
     block([-1e4, -1.0, -1e4], [1e4, 0.0, 1e4])
 }
 
-fn world_in(level: &Level, air: &VolumeSettings, is_supplied: bool) -> World {
+fn world_in(level: &Level, air: &VolumeSettings, supplied: bool) -> World {
     let agent = with(BakeSettings::default(), |agent| agent.tile_size = 4.0);
     let around = with(AroundSettings::new(0.0), |it| (it.tiles_per_tick, it.delay_ticks) = (4, 2));
-    World::bake_around_with_volume(level, &[agent], air, with(around, |it| it.is_supplied = is_supplied)).unwrap()
+    World::bake_around_with_volume(level, &[agent], air, with(around, |it| it.supplied = supplied)).unwrap()
 }
 
 /// A crowd under a sky that is 20 km wide and 12 m high.
-fn crowd_among(parts: &[Instance], is_supplied: bool) -> Crowd {
-    Crowd::new(world_in(&level_of(parts), &VolumeSettings::new([0.0, 6.0, 0.0], [2e4, 12.0, 2e4]), is_supplied))
+fn crowd_among(parts: &[Instance], supplied: bool) -> Crowd {
+    Crowd::new(world_in(&level_of(parts), &VolumeSettings::new([0.0, 6.0, 0.0], [2e4, 12.0, 2e4]), supplied))
 }
 
 /// Flies to a goal and returns the result, with `each_tick` called before each step. The flier must stay in free air.

@@ -97,7 +97,7 @@ fn a_small_piece_at_the_frontier_stays_until_it_is_known_to_end() {
 
 #[test]
 fn supplied_tiles_wait_for_their_triangles_and_survive_saving() {
-    let mut world = world_around(&Level::new(), |it| (it.is_supplied, it.delay_ticks) = (true, 2));
+    let mut world = world_around(&Level::new(), |it| (it.supplied, it.delay_ticks) = (true, 2));
     world.set_bake_points(&[vec3(1.0, 0.0, 1.0)]).unwrap();
     (0..5).for_each(|_| tick(&mut world));
     let wanted = world.wanted_tiles();

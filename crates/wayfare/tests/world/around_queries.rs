@@ -26,9 +26,9 @@ fn bake_at(world: &mut World, points: &[Vec3], triangles: &Level) {
     world.finish_baking().and_then(|()| world.publish()).unwrap();
 }
 
-fn world_around(level: &Level, is_supplied: bool) -> World {
-    let settings = with(AroundSettings::new(9.0), |settings| settings.is_supplied = is_supplied);
-    let own = if is_supplied { Level::new() } else { level.clone() };
+fn world_around(level: &Level, supplied: bool) -> World {
+    let settings = with(AroundSettings::new(9.0), |settings| settings.supplied = supplied);
+    let own = if supplied { Level::new() } else { level.clone() };
     let mut world = World::bake_around(&own, &agents(), settings).unwrap();
     bake_at(&mut world, &[Vec3::ONE], level);
     world
@@ -45,7 +45,7 @@ fn reasons_sight_and_cover_are_those_of_a_whole_bake() {
         reach.build([4.5, 0.0, 0.0], 4.0, &Filter::default()).unwrap();
         reach.cover(&world.sight().unwrap(), &[vec3(0.0, 1.0, -4.0)], 1.0, 0.0).unwrap().unwrap().cost
     };
-    for world in [false, true].map(|is_supplied| world_around(&yard(1e4), is_supplied)) {
+    for world in [false, true].map(|supplied| world_around(&yard(1e4), supplied)) {
         for _ in 0..200 {
             let (at, eye) = (random.point_xz(6.0), random.point_xz(6.0) + Vec3::Y * 2.5);
             assert_eq!(why(&world, at), why(&whole, at), "{at}");

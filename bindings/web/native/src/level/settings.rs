@@ -23,13 +23,5 @@ from_js!(VolumeSettings: |value| Fields::read(value, |fields| {
     VolumeSettings::new(fields.position("center")?, fields.get::<Vector>("size")?.0).with_fields(fields)
 }));
 
-record!(AroundSettings {
-    radius,
-    max_tiles,
-    tiles_per_tick,
-    delay_ticks,
-    follows_agents,
-    is_supplied,
-    remembered_tiles
-});
+record!(AroundSettings { radius, max_tiles, tiles_per_tick, delay_ticks, follows_agents, supplied, remembered_tiles });
 from_js!(AroundSettings: |value| Fields::read(value, |fields| AroundSettings::new(fields.get("radius")?).with_fields(fields)));

@@ -69,7 +69,7 @@ impl Walk {
 
     /// A walk of about this many metres through the origin. The ground round its start is baked.
     pub fn new(metres: f32, agent: &BakeSettings, mut settings: AroundSettings) -> Result<Self, Error> {
-        settings.is_supplied = true;
+        settings.supplied = true;
         let corner = (HEADING * metres / 2.0 / LOT).ceil() * LOT;
         let ends =
             [-corner, corner].map(|at| Vec3::new(at.x, height((at.x / SPACING) as i32, (at.y / SPACING) as i32), at.y));

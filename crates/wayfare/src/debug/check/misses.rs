@@ -44,8 +44,8 @@ pub fn misses(
         found.extend(gaps(mesh, &slimmer, agent));
     }
     // A bake of the level would lack the triangles that the game supplies.
-    let is_supplied = world.around_settings().is_some_and(|around| around.is_supplied);
-    let Some(level) = level.filter(|_| !is_supplied) else { return Ok(found) };
+    let supplied = world.around_settings().is_some_and(|around| around.supplied);
+    let Some(level) = level.filter(|_| !supplied) else { return Ok(found) };
     let solids = LevelCollider::new(level, agent);
     let climb = (agent.climb * (1.0 + 2.0 * tolerance)).min(0.9 * agent.height);
     let height = (agent.height * (1.0 - tolerance)).max(agent.climb / 0.89).max(0.1);

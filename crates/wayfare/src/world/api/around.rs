@@ -24,7 +24,7 @@ impl World {
     /// [unloaded](crate::TileState::Unloaded), and costs nothing.
     ///
     /// The agents become the world's types, as for [`bake`](Self::bake). If the game
-    /// [supplies the triangles](AroundSettings::is_supplied), the level may be empty but for its origin and areas.
+    /// [supplies the triangles](AroundSettings::supplied), the level may be empty but for its origin and areas.
     ///
     /// ```
     /// # use wayfare::*;

@@ -134,7 +134,7 @@ impl AroundBaker {
 
     /// The waiting tiles that have their triangles, or else those that lack them. The nearest come first.
     fn waiting_tiles(&self, has_triangles: bool) -> Vec<TileCoord> {
-        let is_ready = |held: &HeldTile| held.supplied.is_some() || !self.settings.is_supplied;
+        let is_ready = |held: &HeldTile| held.supplied.is_some() || !self.settings.supplied;
         let waiting = self.tiles.iter().filter(|(_, held)| held.stage == TileStage::Waiting);
         let mut tiles = Vec::from_iter(waiting.filter(|(_, held)| is_ready(held) == has_triangles));
         tiles.sort_by_key(|(_, held)| held.rank);

@@ -45,7 +45,7 @@ impl AroundBaker {
 }
 
 stored! {
-    AroundSettings { radius, max_tiles, tiles_per_tick, delay_ticks, follows_agents, is_supplied, remembered_tiles };
+    AroundSettings { radius, max_tiles, tiles_per_tick, delay_ticks, follows_agents, supplied, remembered_tiles };
     HeldTile { stage, rank, supplied } without { air };
     EditedPlace { rect, is_cutter };
 }

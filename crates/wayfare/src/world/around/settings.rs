@@ -28,7 +28,7 @@ pub struct AroundSettings {
     /// [chosen points](crate::World::set_bake_points). Default: true.
     pub follows_agents: bool,
     /// Whether each tile waits until the game has [supplied](crate::World::supply_tile) its triangles. Default: false.
-    pub is_supplied: bool,
+    pub supplied: bool,
     /// For how many tiles with walls a crowd remembers where ground connects, up to 1,048,576. Agents find their way out
     /// of any dead end that fits. Agents of another type, or with other keys or exclusions, have a memory of their own.
     /// Default: 4,096.
@@ -44,7 +44,7 @@ impl AroundSettings {
             tiles_per_tick: 2,
             delay_ticks: 6,
             follows_agents: true,
-            is_supplied: false,
+            supplied: false,
             remembered_tiles: 4096,
         }
     }
