@@ -52,6 +52,8 @@ pub struct ActiveMove {
     pub may_have_shortcut: bool,
     /// How many search results in a row were discarded because an edit had made them stale.
     pub discards: u32,
+    /// How often the agent has changed its way to this goal to avoid a queue.
+    pub detours: u8,
     /// The number of the flow field that the move waits for.
     pub awaited: Compact<u64>,
     /// A patrol counts its legs here, a member of a formation its returns to its slot, and a move with a range the
@@ -100,6 +102,7 @@ impl ActiveMove {
             is_plugged: false,
             may_have_shortcut: false,
             discards: 0,
+            detours: 0,
             awaited: Compact::NONE,
             leg: 0,
             wait: Compact::NONE,
@@ -114,6 +117,7 @@ impl ActiveMove {
         // The route grows by at most this much. Without the correction, that could hide that the agent has got past
         // where it was stuck.
         self.watch.stuck_at += self.goal.distance(goal);
+        self.detours = if goal == self.goal { self.detours } else { 0 };
         self.goal = goal;
     }
 

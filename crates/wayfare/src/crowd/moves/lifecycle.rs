@@ -144,6 +144,7 @@ impl MoveContext<'_> {
         active.watch = ProgressWatch { origin: self.agents.bodies[index].position, ..ProgressWatch::default() };
         (active.was_reachable, active.is_displaced, active.reaim_within) = (false, false, 0.0);
         active.wait.set(None);
+        active.detours = 0;
         self.searches.replan(self.agents, index);
         self.sync_body(index);
     }

@@ -16,9 +16,11 @@ pub const MIN_QUEUE_COST: f32 = 3.0;
 const LANE_LENGTH: f32 = 2.4;
 /// An agent costs this many times more where two streams press against each other, and as much again for each second in
 /// which it has made no progress.
-const CONTESTED: f32 = 4.0;
+const CONTESTED: f32 = 16.0;
 /// At most this many seconds without progress count towards that cost.
 const LONGEST_DELAY: f32 = 8.0;
+/// Each detour that an agent takes leaves queues this share of their cost to it, or it could go to and fro between two.
+const AFTER_DETOUR: f32 = 0.7;
 /// An agent is in the queue for a link from this many radii before it.
 const LINK_QUEUE: f32 = 40.0;
 
@@ -52,11 +54,12 @@ impl CongestedPassage {
     }
 }
 
-/// Lists what each queue costs an agent at `at`, nearest first.
-pub fn list_penalties(congestion: &Congestion, at: Vec2, penalties: &mut Vec<Penalty>) {
+/// Lists what each queue costs an agent at `at` that has taken this many detours, nearest first.
+pub fn list_penalties(congestion: &Congestion, at: Vec2, detours: u8, penalties: &mut Vec<Penalty>) {
     let distance = |penalty: &Penalty| penalty.ends[0].midpoint(penalty.ends[1]).distance(at);
-    penalties
-        .extend(congestion.passages.iter().map(|passage| Penalty { cost: passage.cost_from(at), ..passage.penalty }));
+    let share = libm::powf(AFTER_DETOUR, detours.into());
+    let penalty = |passage: &CongestedPassage| Penalty { cost: share * passage.cost_from(at), ..passage.penalty };
+    penalties.extend(congestion.passages.iter().map(penalty));
     penalties.sort_unstable_by_key(|penalty| {
         [distance(penalty), penalty.cost, penalty.height, penalty.ends[0].x, penalty.ends[0].y].map(f32::to_bits)
     });
@@ -83,4 +86,22 @@ pub fn link_queue(world: &World, agent: &Agent, body: &AgentBody, route: &AgentR
     let metres = link.seconds.map_or(link.from.distance(link.to), |seconds| seconds * agent.speed);
     let cost = (metres + LANE_LENGTH * agent.radius) / link.capacity? as f32;
     Some((Penalty { ends: [start.at(); 2], height: start.position.y, cost, link: start.link.get() }, start.position))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn queues_cost_less_after_each_detour() {
+        let penalty = Penalty { cost: 100.0, ..Penalty::default() };
+        let congestion =
+            Congestion { passages: vec![CongestedPassage { penalty, depth: 1.0 }], ..Congestion::default() };
+        let costs = [0, 1, 2, u8::MAX].map(|detours| {
+            let mut penalties = Vec::new();
+            list_penalties(&congestion, Vec2::X * 5.0, detours, &mut penalties);
+            penalties[0].cost.round()
+        });
+        assert_eq!(costs, [100.0, 70.0, 49.0, 0.0]);
+    }
 }

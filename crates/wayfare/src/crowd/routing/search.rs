@@ -17,6 +17,8 @@ const SHORT_SEARCH: u64 = 512;
 const OVERHEAD: u64 = 16;
 /// Shortening and rounding a flight are charged as this many expansions for each corner.
 const SMOOTHING: u64 = 8;
+/// A detour counts as another way if its length differs from the old route's by more than this many metres.
+const OTHER_WAY: f32 = 1.0;
 
 impl RouteContext<'_> {
     pub fn run_searches(&mut self) {
@@ -94,7 +96,8 @@ impl RouteContext<'_> {
         (own.inputs.ends, own.inputs.filter) = ([start, aim], self.agents.params[index].filter.clone());
         own.inputs.penalties.clear();
         if job.search_kind == SearchKind::Detour {
-            list_penalties(&self.router.congestion, start.at(), &mut own.inputs.penalties);
+            let detours = self.agents.move_states[index].active.as_ref().map_or(0, |active| active.detours);
+            list_penalties(&self.router.congestion, start.at(), detours, &mut own.inputs.penalties);
         }
         own.inputs.radius = Some(&self.agents.params[index]).filter(|agent| agent.fly).map(|agent| agent.radius);
         own.inputs.altitude = self.agents.params[index].altitude;
@@ -208,9 +211,13 @@ impl RouteContext<'_> {
         } else if job.search_kind != SearchKind::Detour
             || !self.agents.routes[index].continues_like(self.agents.bodies[index].cursor, route)
         {
+            let before = self.agents.bodies[index].remaining;
             self.adopt_route(index);
             if job.search_kind != SearchKind::Detour {
                 self.consider_detour(index);
+            } else if let Some(active) = &mut self.agents.move_states[index].active {
+                let is_other_way = (self.agents.bodies[index].remaining - before).abs() > OTHER_WAY;
+                active.detours = active.detours.saturating_add(is_other_way.into());
             }
         }
     }

@@ -50,7 +50,7 @@ stored! {
     ActiveMove {
         id, request, started, elapsed, search_wait, is_paused, is_admitted, goal, target_point, reach, bearing,
         reaim_within, next_door_check, misses, is_in_range, was_on_mesh, was_reachable, is_displaced, is_bypassing,
-        is_plugged, may_have_shortcut, discards, awaited, leg, wait, planned, jitter, random, watch,
+        is_plugged, may_have_shortcut, discards, detours, awaited, leg, wait, planned, jitter, random, watch,
     };
     ProgressWatch {
         origin, last, gained, seconds, nearest, has_report, attempts, stuck_at, backoff, off_mesh_seconds,
