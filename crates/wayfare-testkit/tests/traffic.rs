@@ -111,6 +111,16 @@ fn a_wider_gate_is_no_slower() {
     assert!(times.is_sorted_by(|narrow, wide| *wide < 1.03 * narrow), "{times:?}");
 }
 
+/// Streams that merge at speed bring neighbours near that were not among the nearest at an agent's last choice.
+#[test]
+fn nobody_runs_into_a_new_neighbour() -> Result<(), Error> {
+    for (seed, width) in (0..6).flat_map(|seed| [4.0, 6.0, 9.0].map(|width| (seed, width))) {
+        let overlap = examples::gate(seed, width)?.run()?.overlap;
+        assert!(overlap < 0.05, "seed {seed}, a gate of {width} m: {overlap} m");
+    }
+    Ok(())
+}
+
 #[test]
 fn a_line_that_holds_is_gone_round() {
     for bend in [0.0, 0.3] {

@@ -70,7 +70,8 @@ impl<V: Medium> AvoidanceContext<'_, V> {
         let is_due = input.is_turn_of(index)
             || must_choose
             || body.avoidance.elapsed.is_infinite()
-            || (body.avoidance.is_crowded && is_urgent(body, me.radius, input.interval()));
+            || (body.avoidance.is_crowded && is_urgent(body, me.radius, input.interval()))
+            || (input.phase == 0 && self.has_new_contact(index, contact_candidates, body.avoidance.elapsed));
         let has_barrier = (is_due || !self.obstacles.is_empty())
             && self.renew_choice(index, body, is_due, contact_candidates, chooser);
         if body.avoidance.correction != Vec3::ZERO {
@@ -80,6 +81,20 @@ impl<V: Medium> AvoidanceContext<'_, V> {
             body.desired = ease_off::<V>(input, index, body).to_world();
         }
         has_barrier
+    }
+
+    /// Whether the latest search has found a neighbour that an agent may touch before its turn, and did not know of when
+    /// it chose `elapsed` seconds ago.
+    #[inline(never)]
+    fn has_new_contact(&self, index: usize, known: &ContactCandidates, elapsed: f32) -> bool {
+        let (me, seconds) = (&self.discs[index], self.input.interval() - elapsed);
+        let may_touch = |other: &&u32| {
+            let other = &self.discs[**other as usize];
+            let reach = me.radius + other.radius + (me.max_speed + other.max_speed) * seconds;
+            me.offset_to(other).squared() < reach * reach
+        };
+        let mut near = self.near.of(index).iter().take_while(may_touch);
+        near.any(|&other| known.iter().all(|contact| contact.0 != other))
     }
 
     /// Chooses a velocity if that is due or an obstacle is near. Most ticks need no choice, so this stays out of line.
