@@ -14,11 +14,11 @@ const MAX_PENALTIES: usize = 16;
 pub const MIN_QUEUE_COST: f32 = 3.0;
 /// Each agent ahead in a single file costs this many of its radii.
 const LANE_LENGTH: f32 = 2.4;
-/// An agent costs this many times more where two streams press against each other, and as much again for each second in
-/// which it has made no progress.
-const CONTESTED: f32 = 16.0;
+/// An agent costs this many times more where two streams press against each other. The cost grows with the square of
+/// the time in which it has made no progress, so that a brush costs little and a jam much.
+const CONTESTED: f32 = 4.0;
 /// At most this many seconds without progress count towards that cost.
-const LONGEST_DELAY: f32 = 8.0;
+const LONGEST_DELAY: f32 = 5.0;
 /// Each detour that an agent takes leaves queues this share of their cost to it, or it could go to and fro between two.
 const AFTER_DETOUR: f32 = 0.7;
 /// An agent is in the queue for a link from this many radii before it.
@@ -72,7 +72,8 @@ pub fn bottleneck_queue(agent: &Agent, body: &AgentBody) -> Option<(Penalty, Vec
     let ahead = body.bottleneck.filter(|it| is_queueing && it.width() > 0.0 && body.remaining > it.left)?;
     let files = 1.0 + ahead.width() / greater(2.0 * agent.radius, 0.01);
     let is_contested = body.avoidance.counterflow > 0.0 && !body.claims.is_waiting;
-    let share = if is_contested { CONTESTED * (1.0 + body.right_of_way.delay.min(LONGEST_DELAY)) } else { 1.0 };
+    let growth = 1.0 + body.right_of_way.delay.min(LONGEST_DELAY);
+    let share = if is_contested { CONTESTED * growth * growth } else { 1.0 };
     let middle = from_xz(ahead.ends[0].midpoint(ahead.ends[1]), ahead.height);
     Some((ahead.penalty(agent.radius, share * LANE_LENGTH * agent.radius / files), middle))
 }
