@@ -126,7 +126,7 @@ impl MoveContext<'_> {
         move_state.ticket.keep_if(move_state.crossing.get().is_some());
         let Some(active) = &mut move_state.active else { return };
         let Target::Patrol(patrol) = &active.request.target else { return };
-        active.leg = active.leg + 1;
+        active.leg += 1;
         self.agents.bodies[index].link_wait.set(None);
         active.goal = patrol.waypoints[patrol.waypoint(active.leg)].0;
         self.start_walking(index);
