@@ -1,6 +1,6 @@
 //! Runs a tactical query on the clicked points, and gives its result as text and as a drawing.
 
-use wayfare::{Danger, Drawing, Error, Filter, NavMesh, Path, PathCosts, Reach, Vec3, World};
+use wayfare::{Danger, Drawing, Error, Filter, Move, NavMesh, Path, PathCosts, Reach, Vec3, World};
 
 use crate::probe::{QueryResult, format_position, status, timed};
 
