@@ -68,17 +68,7 @@ fn check_body(agents: &Agents, index: usize) -> Checked {
         ensure(mesh.is_some_and(|mesh| is_on_mesh(mesh, body.place)), "a walker's polygon is in its mesh")?;
     }
     ensure(is_route_sound(route, body.cursor), "a route has the corner that is headed for, and each link's far end")?;
-    let leader = body.right_of_way.giving_way.map(|way| way.leader);
-    let others = [body.avoidance.chased.get(), body.claims.rival.get(), body.right_of_way.follower.get(), leader]
-        .into_iter()
-        .flatten();
-    let near = agents
-        .near
-        .iter()
-        .flat_map(|near| near.of(index))
-        .copied()
-        .chain(agents.touches[index].iter().map(|touch| touch.0));
-    ensure(others.chain(near).all(|other| (other as usize) < agents.len()), "each neighbour's index exists")
+    ensure(agents.known_to(index).all(|other| (other as usize) < agents.len()), "each neighbour's index exists")
 }
 
 fn check_move_state(agents: &Agents, index: usize) -> Checked {

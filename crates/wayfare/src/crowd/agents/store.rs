@@ -148,6 +148,15 @@ impl Agents {
         is_standing && (body.is_stopped || self.params[index].never_yields())
     }
 
+    /// The indices of all the agents that one agent's state refers to.
+    pub fn known_to(&self, index: usize) -> impl Iterator<Item = u32> {
+        let body = &self.bodies[index];
+        let leader = body.right_of_way.giving_way.map(|way| way.leader);
+        let others = [body.avoidance.chased.get(), body.claims.rival.get(), body.right_of_way.follower.get(), leader];
+        let near = self.near.iter().flat_map(move |near| near.of(index)).copied();
+        others.into_iter().flatten().chain(near).chain(self.touches[index].iter().map(|touch| touch.0))
+    }
+
     pub fn len(&self) -> usize {
         self.bodies.len()
     }

@@ -57,15 +57,7 @@ fn check_agent(agents: &Agents, index: usize) -> Result<(), Error> {
     let is_walking = is_on_link || !(agents.routes[index].is_flying || agents.routes[index].corners.is_empty());
     require(!(agents.params[index].fly && (is_walking || !agents.routes[index].portals.is_empty())), "a flier walks")?;
     require(is_route_sound(&agents.routes[index], body.cursor), "a route is not whole")?;
-    let leader = body.right_of_way.giving_way.map(|way| way.leader);
-    let others = [body.avoidance.chased.get(), body.claims.rival.get(), body.right_of_way.follower.get(), leader];
-    let near = agents
-        .near
-        .iter()
-        .flat_map(|near| near.of(index))
-        .copied()
-        .chain(agents.touches[index].iter().map(|touch| touch.0));
-    require(others.into_iter().flatten().chain(near).all(exists), "an agent is missing")?;
+    require(agents.known_to(index).all(exists), "an agent is missing")?;
     let may_sleep = body.is_at_rest(&agents.params[index], move_state);
     require(may_sleep || !agents.is_asleep[index], "an agent sleeps although it is moving")?;
     require(body.steering.get().is_none_or(is_near), "a velocity is out of range")?;
