@@ -171,6 +171,12 @@ fn assert_sample_passes(kit: Kit, levels: u64, most: usize) {
     assert!(faults.len() <= most && faults.iter().all(|fault| !fault.0), "{faults:#?}");
 }
 
+fn assert_none_is_severe<const N: usize>(seeds: [u64; N]) {
+    let severe = |seed| judge(&generate(seed, Kit::Cluttered)).into_iter().find(|fault| fault.kind.is_severe());
+    let failures: Vec<_> = seeds.into_par_iter().filter_map(severe).collect();
+    assert!(failures.is_empty(), "{failures:?}");
+}
+
 #[test]
 fn the_bake_is_right_on_plain_levels() {
     assert_sample_passes(Kit::Plain, 6, 0);
@@ -184,17 +190,25 @@ fn the_bake_is_right_on_cluttered_levels() {
 #[test]
 fn steep_open_stairs_and_stacked_storeys_keep_their_connections() {
     // In these levels a floor's barriers, or its heights, lie within a radius of ground that passes over it.
-    let severe = |seed| judge(&generate(seed, Kit::Cluttered)).into_iter().find(|fault| fault.kind.is_severe());
-    let failures: Vec<_> = [147, 207, 261, 574, 100_058].into_par_iter().filter_map(severe).collect();
-    assert!(failures.is_empty(), "{failures:?}");
+    assert_none_is_severe([147, 207, 261, 574, 100_058]);
+}
+
+#[test]
+fn a_ramp_gives_no_height_to_the_floor_under_it() {
+    // In these levels a ramp ends at a low ceiling, and the floor goes on under the rest of it.
+    assert_none_is_severe([702_476, 703_386]);
+}
+
+#[test]
+fn a_ledge_lies_on_the_nearer_of_two_edges_in_one_line() {
+    // The triangles of this level's planks are joined into quads that have a straight corner.
+    assert_none_is_severe([701_902]);
 }
 
 #[test]
 fn a_steep_side_is_a_barrier_as_far_as_the_ground_at_its_foot_is_low() {
     // In these levels a rock lies against a steep side, so the barrier ends where no edge of that side does.
-    let severe = |seed| judge(&generate(seed, Kit::Cluttered)).into_iter().find(|fault| fault.kind.is_severe());
-    let failures: Vec<_> = [100_400, 101_215].into_par_iter().filter_map(severe).collect();
-    assert!(failures.is_empty(), "{failures:?}");
+    assert_none_is_severe([100_400, 101_215]);
 }
 
 #[test]

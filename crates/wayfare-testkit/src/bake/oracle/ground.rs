@@ -23,6 +23,7 @@ impl Ground {
         slopes::remove_steep(&mut surface, columns);
         columns.grid.cells().for_each(|cell| surface.link(cell));
         slots::bridge(&mut surface, columns);
+        slots::bridge_holes(&mut surface, columns);
         let regions = surface.components(erosion::erode(&surface, columns));
         let mut region_of = vec![None; surface.spans.len()];
         for (region, spans) in regions.iter().enumerate() {

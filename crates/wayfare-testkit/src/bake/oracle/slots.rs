@@ -1,4 +1,4 @@
-//! Bridges slots. Their widths are measured on the triangles, since a cell is nearly as wide as a slot.
+//! Bridges slots and small holes. The widths of slots are measured on the triangles, since a cell is nearly as wide as a slot.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -26,6 +26,39 @@ pub fn bridge(surface: &mut Surface, columns: &Columns) {
             open.extend((0..4).map(|side| (surface.spans.len() - 1, side)));
         }
     }
+}
+
+/// Adds spans over each hole that the body's foot spans. Slots must be bridged first, since they lead out of a hole.
+pub fn bridge_holes(surface: &mut Surface, columns: &Columns) {
+    for (span, side) in surface.open_sides().collect::<Vec<_>>() {
+        let from = surface.spans[span];
+        let cells = small_hole(surface, &from, from.cell.beside(side)).unwrap_or_default();
+        let over = |&cell: &Cell| stand(cell, columns.at(cell), from.high, from.high, &surface.body);
+        for bridge in cells.iter().map(over).collect::<Option<Vec<_>>>().unwrap_or_default() {
+            replace(surface, bridge);
+        }
+    }
+}
+
+/// The connected cells from `first` on that have no ground within a step of a span, unless they are too far apart.
+fn small_hole(surface: &Surface, from: &Span, first: Cell) -> Option<Vec<Cell>> {
+    let (mut cells, mut open) = (Vec::new(), vec![first]);
+    while let Some(cell) = open.pop() {
+        if surface.grid.cell_at(surface.grid.centre(cell)) != cell {
+            return None;
+        }
+        if cells.contains(&cell) || surface.step(from, cell).is_some() {
+            continue;
+        }
+        let is_near =
+            |&other: &Cell| surface.grid.centre(other).distance(surface.grid.centre(cell)) < surface.body.hole;
+        if !is_near(&cell) || !cells.iter().all(is_near) {
+            return None;
+        }
+        cells.push(cell);
+        open.extend((0..4).map(|side| cell.beside(side)));
+    }
+    Some(cells)
 }
 
 /// Puts a bridge in place of the bottom of its slot. It does nothing where a span is as high already.

@@ -11,7 +11,8 @@ use crate::bake::metrics::BakeMetrics;
 use crate::math::geometry::{Rect, height_range};
 use crate::mesh::{PATCH, PatchFacet};
 
-const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
+/// The samples of a patch, from its first.
+const CORNERS: [IVec2; (PATCH * PATCH) as usize] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
 
 #[derive(Default)]
 pub struct StepPatches {
@@ -112,28 +113,38 @@ impl StepPatches {
     /// Lists the floors that reach into a patch, so that the height is right on both sides of its steps.
     #[inline(never)]
     fn list_patch(&mut self, patch: [u16; 2], samples: LayerSamples, facets: &mut FacetList) {
-        let LayerSamples { layer, bounds, field, metrics } = samples;
+        let LayerSamples { layer, bounds, field, .. } = samples;
         let first = bounds.min + IVec2::new(patch[1].into(), patch[0].into()) * PATCH;
         self.number += 1;
-        let columns = (0..PATCH * PATCH).map(|k| first + IVec2::new(k % PATCH, k / PATCH));
-        for node in columns.filter(|&at| bounds.contains(at)).filter_map(|at| layer.sample_at(at)) {
+        let mut ground = PatchSamples { first, heights: [f32::INFINITY; 4] };
+        for (corner, height) in CORNERS.into_iter().zip(&mut ground.heights) {
+            let Some(node) = bounds.contains(first + corner).then(|| layer.sample_at(first + corner)).flatten() else {
+                continue;
+            };
             let node = &field.nodes[node as usize];
+            *height = node.y;
             match facets.of_bump(node, samples) {
                 Some(facet) => self.listed.push(PatchFacet { patch, facet }),
                 None if self.settled[node.face as usize] == self.number => {}
                 None => self.list_face(node.face, patch, samples, facets),
             }
         }
-        let middle = metrics.column(first.x, first.y) + (PATCH - 1) as f32 * metrics.cell / 2.0;
         for z in first.y - 1..first.y + PATCH {
             (first.x - 1..first.x + PATCH)
-                .for_each(|x| self.list_cell(IVec2::new(x, z), patch, middle, samples, facets));
+                .for_each(|x| self.list_cell(IVec2::new(x, z), patch, &ground, samples, facets));
         }
     }
 
-    /// Lists those floors of a cell that are level with its corners, and reach into the patch that has this middle.
+    /// Lists those floors of a cell that are level with its corners, and reach into a patch.
     #[inline(always)]
-    fn list_cell(&mut self, cell: IVec2, patch: [u16; 2], middle: Vec2, samples: LayerSamples, facets: &mut FacetList) {
+    fn list_cell(
+        &mut self,
+        cell: IVec2,
+        patch: [u16; 2],
+        own: &PatchSamples,
+        samples: LayerSamples,
+        facets: &mut FacetList,
+    ) {
         let LayerSamples { bounds, field, metrics, .. } = samples;
         let corner = (cell - bounds.min + 1).as_usizevec2();
         let row = |z: usize| &self.heights[z * self.heights_in_row + corner.x..][..2];
@@ -148,13 +159,12 @@ impl StepPatches {
                 continue;
             }
             let floor = &field.soup.faces[entry.face as usize];
-            if !reaches_patch(floor, middle, metrics) {
+            if !own.is_reached_by(floor, metrics) || own.is_below(floor, metrics) {
                 self.settled[entry.face as usize] = self.number;
                 continue;
             }
             let [bottom, top] = entry.heights_in(floor, metrics.column(cell.x, cell.y), metrics);
-            let is_near = (f32x4::splat(top).simd_ge(low) & f32x4::splat(bottom).simd_le(high)).any();
-            if is_near && !is_overhead(floor, cell, ground, metrics) {
+            if (f32x4::splat(top).simd_ge(low) & f32x4::splat(bottom).simd_le(high)).any() {
                 self.list_face(entry.face, patch, samples, facets);
             }
         }
@@ -167,24 +177,34 @@ impl StepPatches {
     }
 }
 
-/// Whether a floor may reach into the patch that has this middle, and is large enough to matter.
-#[inline(always)]
-fn reaches_patch(floor: &LevelFace, middle: Vec2, metrics: &BakeMetrics) -> bool {
-    let half = metrics.cell * PATCH as f32 / 2.0;
-    floor.rect.overlaps(Rect { min: middle, max: middle }.grown(half))
-        & ((floor.rect.max - floor.rect.min).max_element() > metrics.cell / 2.0)
-        & floor.distances(middle).simd_le(f32x4::splat(1.42 * half)).all()
+/// The samples of one patch.
+struct PatchSamples {
+    /// The patch's first column.
+    first: IVec2,
+    /// The height at each of the `CORNERS`, or infinity.
+    heights: [f32; 4],
 }
 
-/// Whether a floor is a storey above the nearest corner of a cell. It may still be level with the ground at another
-/// corner, as the next flight of a stair is with the one beside it.
-fn is_overhead(floor: &LevelFace, cell: IVec2, ground: f32x4, metrics: &BakeMetrics) -> bool {
-    if floor.heights[1] <= extent(ground)[0] + metrics.storey_gap {
-        return false;
+impl PatchSamples {
+    /// Whether a floor may reach into the patch, and is large enough to matter.
+    #[inline(always)]
+    fn is_reached_by(&self, floor: &LevelFace, metrics: &BakeMetrics) -> bool {
+        let middle = metrics.column(self.first.x, self.first.y) + metrics.cell / 2.0;
+        floor.rect.overlaps(Rect { min: middle, max: middle }.grown(metrics.cell))
+            & ((floor.rect.max - floor.rect.min).max_element() > metrics.cell / 2.0)
+            & floor.distances(middle).simd_le(f32x4::splat(1.42 * metrics.cell)).all()
     }
-    let corners = CORNERS.map(|corner| metrics.column(cell.x + corner.x, cell.y + corner.y));
-    let sampled = corners.into_iter().zip(ground.to_array()).filter(|corner| corner.1.is_finite());
-    let miss = |at: Vec2| extent(floor.distances(at))[1];
-    let nearest = sampled.reduce(|a, b| if miss(b.0) < miss(a.0) { b } else { a });
-    nearest.is_some_and(|(at, y)| floor.clamped_height(at) > y + metrics.storey_gap)
+
+    /// Whether a floor is a storey above the sample that is nearest to it. It may still be level with the ground in a
+    /// cell beside the patch, as a ramp is that passes over the patch.
+    fn is_below(&self, floor: &LevelFace, metrics: &BakeMetrics) -> bool {
+        if floor.heights[1] <= extent(self.heights.into())[0] + metrics.storey_gap {
+            return false;
+        }
+        let columns = CORNERS.map(|corner| metrics.column(self.first.x + corner.x, self.first.y + corner.y));
+        let sampled = columns.into_iter().zip(self.heights).filter(|sample| sample.1.is_finite());
+        let miss = |at: Vec2| extent(floor.distances(at))[1];
+        let nearest = sampled.reduce(|a, b| if miss(b.0) < miss(a.0) { b } else { a });
+        nearest.is_some_and(|(at, y)| floor.clamped_height(at) > y + metrics.storey_gap)
+    }
 }

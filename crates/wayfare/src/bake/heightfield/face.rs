@@ -277,6 +277,15 @@ impl LevelFace {
         exact_orientation(a, b, c) != 0.0 || exact_orientation(a, c, d) != 0.0
     }
 
+    /// How far a point lies past the ends of each edge, measured along that edge.
+    #[inline]
+    fn beyond_edges(&self, at: Vec2) -> f32x4 {
+        let [x, _, z] = self.corners;
+        let along = |x: f32x4, z: f32x4| (x - at.x) * self.normals[1] - (z - at.y) * self.normals[0];
+        let (start, end) = (along(x, z), along(next_lanes(x), next_lanes(z)));
+        start.fast_min(end).fast_max(-start.fast_max(end))
+    }
+
     /// For a walker that this face has stopped at a point: the exact point of the face's border, and the border's
     /// direction.
     #[inline]
@@ -291,6 +300,9 @@ impl LevelFace {
         }
         // A shared edge is no border, so an open one comes first.
         let ranks = distances + (distances.simd_gt(f32x4::ZERO) & self.open_lanes() & f32x4::ONE);
+        // Two edges of a quad may lie on one line, and the point is then beside only one of them.
+        let beyond = self.beyond_edges(at);
+        let ranks = ranks - (beyond.simd_gt(f32x4::splat(2.0 * self.padding)) & (beyond + 2.0));
         let edge = ranks.simd_eq(f32x4::splat(extent(ranks)[1])).to_bitmask().trailing_zeros() as usize % 4;
         let [a, b] = self.edge(edge);
         (closest_on_segment(at, to_xz(a), to_xz(b)), direction(edge))
