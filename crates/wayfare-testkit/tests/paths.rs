@@ -33,7 +33,18 @@ fn weighted_paths_are_near_the_cheapest() -> Result<(), Error> {
     let comparisons = comparisons(AreaCosts::Weighted)?;
     assert!(comparisons.len() > 900 && mean_ratio(&comparisons) < 1.01, "{}", mean_ratio(&comparisons));
     let costly: Vec<_> = comparisons.iter().filter(|comparison| comparison.ratio() > 1.1).collect();
-    assert!(costly.len() <= 3 && costly.iter().all(|comparison| comparison.ratio() < 1.35), "{costly:?}");
+    assert!(costly.len() <= 1 && costly.iter().all(|comparison| comparison.ratio() < 1.25), "{costly:?}");
+    Ok(())
+}
+
+#[test]
+fn paths_past_strips_of_other_costs_are_within_a_tenth_of_the_cheapest() -> Result<(), Error> {
+    // In these fields the cheapest ways enter a polygon far from where its cheapest entry is, or miss the coarse nodes.
+    for seed in [47, 56, 135, 244, 293, 312, 385, 1754, 2173] {
+        let comparisons = judge(&generate(seed, AreaCosts::Weighted)?, seed, 80)?;
+        assert_eq!(comparisons.len(), 80);
+        comparisons.iter().for_each(|comparison| assert!(comparison.ratio() < 1.1, "{seed}: {comparison:?}"));
+    }
     Ok(())
 }
 

@@ -64,6 +64,10 @@ impl GoalSurcharge {
         }
     }
 
+    pub fn clear(&mut self) {
+        self.radius = 0.0;
+    }
+
     /// What the way from a point costs at least, on top of an estimate at the cheapest rate.
     #[inline]
     pub fn surcharge(&self, from: Vec2) -> f32 {

@@ -1,8 +1,8 @@
 //! The algorithms behind queries.
 //!
-//! `planner` chooses between a straight `trace` and three searches: A* over polygons, A* over the coarse graph, and the
-//! exact search. Each search gives a corridor of polygons, and string pulling turns that into a line. A cost field
-//! serves many starts or many goals at once.
+//! `planner` chooses between a straight `trace` and four searches: A* over polygons, A* over the coarse graph, the
+//! weighted search and the exact search. Each search gives a corridor of polygons, and string pulling turns that into a
+//! line. A cost field serves many starts or many goals at once.
 
 mod coarse;
 mod exact;
@@ -18,6 +18,7 @@ mod refraction;
 mod string_pull;
 mod tile_values;
 mod trace;
+mod weighted;
 
 pub use field::{CostField, FieldSample};
 pub use input::{CorridorStep, SearchInput};

@@ -1,6 +1,7 @@
 //! Chooses how to search for a path, and switches methods as it learns more.
 //!
 //! A clear straight line needs no search. Near ends are searched polygon by polygon, and far ones on the coarse graph.
+//! Either hands over to the weighted search where differences of cost may mislead it.
 //! When the goal proves to be out of reach, the planner starts again towards the nearest point that it did reach.
 
 use glam::Vec3;
@@ -11,6 +12,7 @@ use super::input::{CorridorStep, SearchInput, SearchOutcome};
 use super::penalty::{Penalty, charge};
 use super::polygon_search::PolygonSearch;
 use super::trace::trace_between;
+use super::weighted::WeightedSearch;
 use crate::math::geometry::{greater, height_range, lesser};
 use crate::mesh::filter::{FilterRules, set_bits};
 use crate::mesh::{MeshData, MeshPoint, PolyRef};
@@ -22,11 +24,13 @@ const NEAR_TILES: f32 = 1.5;
 /// A search by polygons that takes more expansions than this has a long way round, and turns to the coarse graph.
 const POLYGON_BUDGET: u64 = 400;
 
-/// Where the costs of the ground differ, the coarse graph is less accurate, so the polygon search serves up to this
-/// many tiles.
-const WEIGHTED_NEAR_TILES: f32 = 4.0;
-/// The polygon search also gets this many expansions there.
-const WEIGHTED_POLYGON_BUDGET: u64 = 4000;
+/// A coarse path must pass through nodes, and where costs differ it may take the wrong side of something for that. It
+/// is searched again if its ends are nearer than this many tiles.
+const REFINED_TILES: f32 = 4.0;
+/// It is also searched again if it costs less than this many tiles of the most expensive ground that it has met.
+const REFINED_COST_TILES: f32 = 2.5;
+/// The weighted search gets this many expansions. After that the best way that is known has to do.
+const WEIGHTED_BUDGET: u64 = 16_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Method {
@@ -35,13 +39,14 @@ enum Method {
     Line,
     Polygons,
     Coarse,
+    Weighted,
     Exact,
 }
 
 /// The searches that have been started towards the present goal.
 #[derive(Clone, Copy, Debug, Default)]
 struct Tried {
-    polygon_search: bool,
+    weighted: bool,
     coarse: bool,
 }
 
@@ -63,18 +68,20 @@ pub struct Planner {
     pub is_exact: bool,
     method: Method,
     has_tried: Tried,
-    /// The expansions that the polygon search has left before the coarse graph takes over.
-    polygon_budget: u64,
+    /// The expansions that the present method has left before another takes over.
+    method_budget: u64,
     /// The polygons under the straight line, and its cost. The cost is infinite if the line is blocked.
     line: (Vec<PolyRef>, f32),
     polygon_search: PolygonSearch,
     coarse: CoarseSearch,
+    weighted: WeightedSearch,
     exact: ExactSearch,
 }
 
 impl Planner {
     pub fn new(rules: FilterRules) -> Self {
         Self {
+            weighted: WeightedSearch::new(rules.clone()),
             rules,
             is_repriced: false,
             start: MeshPoint::default(),
@@ -86,7 +93,7 @@ impl Planner {
             is_exact: false,
             method: Method::Line,
             has_tried: Tried::default(),
-            polygon_budget: 0,
+            method_budget: 0,
             line: (Vec::new(), 0.0),
             polygon_search: PolygonSearch::default(),
             coarse: CoarseSearch::default(),
@@ -182,15 +189,18 @@ impl Planner {
 
     fn switch_to(&mut self, mesh: &MeshData, method: Method) {
         let input = SearchInput { mesh, rules: &self.rules, start: self.start, goal: self.goal };
-        self.method = method;
+        (self.method, self.method_budget) = (method, u64::MAX);
         match method {
             Method::Line => {}
             Method::Polygons => {
-                let polygon_budget =
-                    if self.rules.max_rate > self.rules.min_rate { WEIGHTED_POLYGON_BUDGET } else { POLYGON_BUDGET };
-                (self.polygon_budget, self.has_tried.polygon_search) =
-                    (if self.polygon_search.penalties.is_empty() { polygon_budget } else { u64::MAX }, true);
+                if self.polygon_search.penalties.is_empty() {
+                    self.method_budget = POLYGON_BUDGET;
+                }
                 self.polygon_search.start(&input);
+            }
+            Method::Weighted => {
+                (self.method_budget, self.has_tried.weighted) = (WEIGHTED_BUDGET, true);
+                self.weighted.start(&input, lesser(self.line.1, self.coarse_cost()));
             }
             Method::Coarse => {
                 self.has_tried.coarse = true;
@@ -200,39 +210,51 @@ impl Planner {
         }
     }
 
-    /// Returns whether the coarse graph's result should be searched again polygon by polygon. A coarse path must pass
-    /// through nodes, and where costs differ, the detours to them may make it choose the wrong side of something.
+    /// The cost of the coarse graph's way to the present goal, which is infinite if that has not been searched.
+    fn coarse_cost(&self) -> f32 {
+        if self.has_tried.coarse { self.coarse.cost() } else { f32::INFINITY }
+    }
+
+    /// Returns whether the coarse graph's result is to be searched again by the weighted search.
     fn needs_refining(&self, mesh: &MeshData) -> bool {
-        if self.has_tried.polygon_search || self.rules.max_rate == self.rules.min_rate {
+        if self.rules.max_rate == self.rules.min_rate {
             return false;
         }
         let rates =
             set_bits(self.coarse.areas_met()).map(|area| self.rules.rates[area]).filter(|rate| rate.is_finite());
         let (least, most) =
             rates.fold((f32::MAX, 0.0), |(least, most), rate| (lesser(least, rate), greater(most, rate)));
-        let distance = self.start.at().distance(self.goal.at());
-        let dearer_end =
-            greater(mesh.rate(self.start.poly_ref, &self.rules), mesh.rate(self.goal.poly_ref, &self.rules));
-        // The detours grow with the cost at the ends, and matter less the more the whole way costs.
-        let size = mesh.header.tile_size;
-        least < most && (distance < WEIGHTED_NEAR_TILES * size || self.coarse.cost() < NEAR_TILES * size * dearer_end)
+        let (distance, size) = (self.start.at().distance(self.goal.at()), mesh.header.tile_size);
+        least < most && (distance < REFINED_TILES * size || self.coarse.cost() < REFINED_COST_TILES * size * most)
+    }
+
+    /// Finishes with the cheapest of the ways that the weighted search, the coarse graph and the straight line give.
+    fn take_cheapest(&mut self) {
+        let (weighted, coarse) = (self.weighted.cost(), self.coarse_cost());
+        self.is_finished = true;
+        self.method = match lesser(weighted, coarse) {
+            f32::INFINITY => Method::Line,
+            _ if weighted <= coarse => Method::Weighted,
+            _ => Method::Coarse,
+        };
     }
 
     /// Searches on for at most `budget` expansions. Says whether the search is finished.
     pub fn run(&mut self, mesh: &MeshData, mut budget: u64) -> bool {
         while !self.is_finished && budget > 0 {
             let input = SearchInput { mesh, rules: &self.rules, start: self.start, goal: self.goal };
-            let granted = if self.method == Method::Polygons { budget.min(self.polygon_budget) } else { budget };
+            let granted = budget.min(self.method_budget);
             let mut left = granted;
             let outcome = match self.method {
                 Method::Line => SearchOutcome::Found,
                 Method::Polygons => self.polygon_search.run(&input, &mut left),
                 Method::Coarse => self.coarse.run(&input, &mut left),
+                Method::Weighted => self.weighted.run(&input, &mut left),
                 Method::Exact => self.exact.run(&input, &mut left),
             };
             budget -= granted - left;
             self.expansions += granted - left;
-            self.polygon_budget = self.polygon_budget.saturating_sub(granted - left);
+            self.method_budget -= granted - left;
             self.react(mesh, outcome);
         }
         self.is_finished
@@ -242,18 +264,18 @@ impl Planner {
     fn react(&mut self, mesh: &MeshData, outcome: SearchOutcome) {
         let input = SearchInput { mesh, rules: &self.rules, start: self.start, goal: self.goal };
         match (outcome, self.method) {
-            (SearchOutcome::Unfinished, Method::Polygons) if self.polygon_budget == 0 && self.has_tried.coarse => {
-                (self.method, self.is_finished) = (Method::Coarse, true);
+            (SearchOutcome::Unfinished, Method::Polygons) if self.polygon_search.has_met_other_cost => {
+                self.switch_to(mesh, Method::Weighted)
             }
-            (SearchOutcome::Unfinished, Method::Polygons) if self.polygon_budget == 0 => {
-                self.switch_to(mesh, Method::Coarse)
-            }
-            (SearchOutcome::Unfinished, _) => {}
+            (SearchOutcome::Unfinished, _) if self.method_budget > 0 => {}
+            (SearchOutcome::Unfinished, _) if !self.has_tried.coarse => self.switch_to(mesh, Method::Coarse),
+            (SearchOutcome::Unfinished, _) | (SearchOutcome::Found, Method::Weighted) => self.take_cheapest(),
             (SearchOutcome::Found, Method::Polygons | Method::Coarse) if self.is_exact => {
                 self.switch_to(mesh, Method::Exact)
             }
+            (SearchOutcome::Found, Method::Coarse) if self.has_tried.weighted => self.take_cheapest(),
             (SearchOutcome::Found, Method::Coarse) if self.needs_refining(mesh) => {
-                self.switch_to(mesh, Method::Polygons)
+                self.switch_to(mesh, Method::Weighted)
             }
             (SearchOutcome::Found, _) => self.is_finished = true,
             (SearchOutcome::Exhausted, Method::Exact) => {
@@ -263,12 +285,10 @@ impl Planner {
                 self.begin(mesh);
             }
             (SearchOutcome::Exhausted, method) => {
-                let reached = |poly_ref| {
-                    if method == Method::Polygons {
-                        self.polygon_search.has_reached(&input, poly_ref)
-                    } else {
-                        self.coarse.has_reached(poly_ref)
-                    }
+                let reached = |poly_ref| match method {
+                    Method::Polygons => self.polygon_search.has_reached(&input, poly_ref),
+                    Method::Weighted => self.weighted.has_reached(poly_ref),
+                    _ => self.coarse.has_reached(poly_ref),
                 };
                 let nearest = self.nearest(mesh, reached);
                 // A search that fails to reach the point that the last one reached has been misled by the stored graph
@@ -286,6 +306,7 @@ impl Planner {
         let found = match self.method {
             Method::Polygons => self.polygon_search.cost(),
             Method::Coarse => self.coarse.cost(),
+            Method::Weighted => self.weighted.cost(),
             Method::Line | Method::Exact => f32::INFINITY,
         };
         found.min(self.line.1)
@@ -300,12 +321,12 @@ impl Planner {
     pub fn corridor(&mut self, mesh: &MeshData, steps: &mut Vec<CorridorStep>) {
         debug_assert!(self.is_finished, "only a finished search has a corridor");
         steps.clear();
+        let input = SearchInput { mesh, rules: &self.rules, start: self.start, goal: self.goal };
         match self.method {
             Method::Line => {}
             Method::Polygons => self.polygon_search.corridor(steps),
-            Method::Coarse => self
-                .coarse
-                .corridor(&SearchInput { mesh, rules: &self.rules, start: self.start, goal: self.goal }, steps),
+            Method::Coarse => self.coarse.corridor(&input, steps),
+            Method::Weighted => self.weighted.corridor(&input, steps),
             Method::Exact => self.exact.corridor(steps),
         }
     }

@@ -6,6 +6,7 @@ use super::tree::{Gate, TreeNode};
 use super::{CostField, Label, NONE};
 use crate::math::geometry::{closest_on_segment, greater, lesser, next_index, position_in_prefix};
 use crate::mesh::{Edge, LinkedTile, MeshData, PolyRef, Pricing};
+use crate::search::input::Heuristic;
 
 /// A corner of the polygon that is being expanded.
 #[derive(Clone, Copy, Debug)]
@@ -188,7 +189,8 @@ impl CostField {
     /// Returns the priority of a label that enters between two points for at least `cost`, unless that is past the limit.
     #[inline]
     pub(super) fn priority(&self, passage: &Passage, [right, left]: &[TreeNode; 2], cost: f32) -> Option<f32> {
-        let to_go = self.target.as_ref().map_or(0.0, |to| to.from(closest_on_segment(to.goal(), right.at, left.at)));
+        let nearest = |target: &Heuristic| closest_on_segment(target.goal(), right.at, left.at);
+        let to_go = self.target.as_ref().map_or(0.0, |target| self.estimate(target, nearest(target)));
         (cost <= self.limit).then(|| greater(cost + to_go, passage.priority))
     }
 
@@ -224,7 +226,7 @@ impl CostField {
                 && beats(here, self.records.values[records + node].challenge(parent, here).cost)
             {
                 let gate = self.tree.add_point(at, cost, self.labels.len() as u32);
-                let priority = cost + self.target.as_ref().map_or(0.0, |target| target.from(at));
+                let priority = cost + self.target.as_ref().map_or(0.0, |target| self.estimate(target, at));
                 self.offer(mesh, priority, Label { gate, poly_ref, rate, parent, link, sibling: NONE, source });
                 is_best = true;
             }

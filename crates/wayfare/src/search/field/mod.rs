@@ -11,6 +11,7 @@ mod read;
 mod refract;
 mod tree;
 
+use super::goal_surcharge::GoalSurcharge;
 use super::input::{Heuristic, SearchInput};
 use super::tile_values::TileValues;
 use crate::math::queue::PriorityQueue;
@@ -49,6 +50,7 @@ pub struct CostField {
     limit: f32,
     /// If the field is aimed at one point, it grows towards that as A* does.
     target: Option<Heuristic>,
+    surcharge: GoalSurcharge,
     tree: PathTree,
     labels: Vec<Label>,
     /// For each polygon, its last label. A tile has these once a label is queued for it.
@@ -74,6 +76,7 @@ impl CostField {
             is_forward,
             limit,
             target,
+            surcharge: GoalSurcharge::default(),
             tree,
             labels,
             heads,
@@ -103,9 +106,22 @@ impl CostField {
         self.target.get_or_insert_default().aim(input);
     }
 
+    /// Lets an aimed field allow for expensive ground round its goal. It must then grow under the input's own rules.
+    pub fn add_goal_surcharge(&mut self, input: &SearchInput) {
+        debug_assert!(self.target.is_some() && self.expansions == 0);
+        self.surcharge.measure(input);
+    }
+
+    /// A lower bound on the cost from a point to the goal that the field is aimed at.
+    #[inline]
+    fn estimate(&self, target: &Heuristic, from: glam::Vec2) -> f32 {
+        target.from(from) + self.surcharge.surcharge(from)
+    }
+
     fn clear(&mut self, mesh: &MeshData, rules: FilterRules) {
         (self.rules, self.expansions, self.is_forward, self.limit, self.target) =
             (rules, 0, false, f32::INFINITY, None);
+        self.surcharge.clear();
         self.goals.clear();
         self.tree.nodes.clear();
         self.labels.clear();
@@ -136,6 +152,10 @@ impl CostField {
     /// do not hold for a field that is [aimed](Self::aim).
     pub fn reached(&self) -> &[(f32, PolyRef)] {
         &self.reached
+    }
+
+    pub fn has_entered(&self, poly_ref: PolyRef) -> bool {
+        self.labels_of(poly_ref).next().is_some()
     }
 
     /// Returns its size in bytes. This counts only what is in use, so that it is the same on every machine.
