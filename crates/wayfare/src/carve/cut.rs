@@ -11,7 +11,7 @@ use super::splitter::{CutLine, Splitter};
 use crate::error::Error;
 use crate::level::area::Area;
 use crate::math::geometry::{Rect, clip_convex, signed_area};
-use crate::mesh::{Poly, Tile};
+use crate::mesh::{LockSet, Poly, Tile};
 
 /// The room that an agent needs, in metres.
 #[derive(Clone, Copy, Debug)]
@@ -55,10 +55,10 @@ impl Cutter {
 
 /// The doors that one stretch of ground belongs to. There can be several, since doors overlap once they are grown by
 /// the radius.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct DoorSet {
-    /// The lock that the ground had before it was cut.
-    pub lock: u8,
+    /// The locks that the ground had before it was cut.
+    pub locks: LockSet,
     pub doors: Vec<u64>,
 }
 
@@ -208,9 +208,8 @@ impl<'a> TileCutter<'a> {
             Effect::Paint(area) => (ground.area, self.splitter.pieces[poly].is_done) = (area, true),
             Effect::Remove => self.splitter.remove(poly),
             Effect::Door(id) => {
-                let open = DoorSet { lock: crate::mesh::filter::UNLOCKED, doors: Vec::new() };
                 let mut door_set =
-                    self.door_sets.get(usize::from(ground.door).wrapping_sub(1)).cloned().unwrap_or(open);
+                    self.door_sets.get(usize::from(ground.door).wrapping_sub(1)).cloned().unwrap_or_default();
                 door_set.doors.push(id);
                 let known = self.door_sets.iter().position(|other| *other == door_set).unwrap_or_else(|| {
                     self.door_sets.push(door_set);

@@ -12,12 +12,15 @@ use crate::error::Error;
 use crate::limits::{MAX_FILTERS, MAX_TILES};
 use crate::mesh::filter::{BOLTED, Filter};
 use crate::mesh::{
-    DoorId, DoorPart, LinkEnd, LinkId, LinkedTile, MeshData, NavMesh, Prism, TileContent, TileCoord, TileTable,
+    DoorId, DoorPart, LinkEnd, LinkId, LinkedTile, LockSet, MeshData, NavMesh, Prism, TileContent, TileCoord, TileTable,
 };
 use crate::tasks::Workers;
 
 pub const MESH: Tag = *b"MESH";
 pub const TILE: Tag = *b"TILE";
+
+/// This bit of a stored lock says that another lock of the same set follows.
+const MORE_LOCKS: u8 = 0x80;
 const BAKED_TILES: Tag = *b"bakd";
 
 /// The ids of links are below this, which leaves a world that adopts them room to count on.
@@ -95,7 +98,7 @@ pub fn read_mesh_into(
 
 fn write_content(out: &mut Writer, content: &TileContent) {
     write_tile(out, &content.tile);
-    out.list(&content.locks, |out, &lock| out.u8(lock));
+    out.list(&content.locks, write_locks);
     out.list(&content.ends, |out, end| {
         out.u64(end.link.0);
         out.u16(end.end);
@@ -114,6 +117,24 @@ fn write_content(out: &mut Writer, content: &TileContent) {
     });
 }
 
+/// Writes a byte for each lock of a set.
+pub fn write_locks(out: &mut Writer, set: &LockSet) {
+    let last = set.locks().last();
+    set.locks().for_each(|lock| out.u8(if Some(lock) == last { lock } else { lock | MORE_LOCKS }));
+}
+
+pub fn read_locks(input: &mut Reader) -> Result<LockSet, Error> {
+    let mut set = LockSet::default();
+    loop {
+        let byte = input.u8()?;
+        require(byte & !MORE_LOCKS <= BOLTED, "a door is out of range")?;
+        set = set.with(byte & !MORE_LOCKS);
+        if byte & MORE_LOCKS == 0 {
+            return Ok(set);
+        }
+    }
+}
+
 fn write_prism(out: &mut Writer, prism: &Prism) {
     out.list(&prism.outline, |out, corner| out.floats(&corner.to_array()));
     out.floats(&prism.heights);
@@ -127,7 +148,7 @@ fn read_prism(input: &mut Reader) -> Result<Prism, Error> {
 
 fn read_content(input: &mut Reader, tile_size: f32) -> Result<TileContent, Error> {
     let tile = Arc::new(read_tile(input, tile_size)?);
-    let locks = input.records::<1>()?.as_flattened().to_vec();
+    let locks = input.list(read_locks)?;
     let ends = input.list(|input| {
         Ok(LinkEnd {
             link: LinkId(input.u64()?),
@@ -145,6 +166,6 @@ fn read_content(input: &mut Reader, tile_size: f32) -> Result<TileContent, Error
         && ends.iter().all(|end| (end.poly as usize) < tile.len() && end.cost >= 0.0 && end.link.0 < MAX_LINK_ID);
     let prisms = input.list(read_prism)?.into();
     let doors = input.list(|input| Ok(DoorPart { id: DoorId(input.u64()?), prism: read_prism(input)? }))?.into();
-    require(ends_fit && locks.iter().all(|&lock| lock <= BOLTED), "a link or a door is out of range")?;
+    require(ends_fit, "a link is out of range")?;
     Ok(TileContent { tile, ends, locks, prisms, doors })
 }

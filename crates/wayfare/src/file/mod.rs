@@ -23,7 +23,7 @@ pub use container::{CacheSection, FileWriter, Section, Tag, find_section, sectio
 pub use header::{read_area, read_areas, read_header, write_areas, write_header};
 pub use level::{read_tri_mesh, write_tri_mesh};
 pub use level_hash::LevelHash;
-pub use mesh::{MESH, TILE, read_mesh, read_mesh_into, write_mesh};
+pub use mesh::{MESH, TILE, read_locks, read_mesh, read_mesh_into, write_locks, write_mesh};
 pub use open::FileReader;
 pub use shape::{read_pose, read_shape, write_pose, write_shape};
 pub use stored::{Stored, check_count};

@@ -16,7 +16,7 @@ use super::tile::TileCoord;
 use crate::error::Error;
 use crate::level::area::{Area, Areas};
 use crate::limits::MAX_FILTERS;
-use crate::mesh::filter::{Filter, FilterRules, UNLOCKED};
+use crate::mesh::filter::{Filter, FilterRules};
 use crate::tasks::Workers;
 
 /// The least number of tiles that are linked on several threads. For fewer, waking the threads costs more than it
@@ -214,7 +214,7 @@ impl MeshData {
     fn put(&mut self, coord: TileCoord, content: Option<TileContent>) -> Option<u32> {
         let slot = self.linked_tiles.slot(coord)?;
         let blockers = |content: &TileContent| {
-            content.locks.iter().filter(|&&lock| lock != UNLOCKED).count()
+            content.locks.iter().filter(|locks| !locks.is_empty()).count()
                 + content.ends.iter().filter(|end| !end.departs).count()
         };
         self.blockers -= self.linked_tiles.get(slot).map_or(0, |old| blockers(&old.content));

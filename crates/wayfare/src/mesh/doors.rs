@@ -60,7 +60,7 @@ impl MeshData {
         let gap = |door: &&DoorPart| {
             cyclic_pairs(&door.prism.outline).map(|(a, b)| closest_on_segment(at, a, b).distance(at).to_bits()).min()
         };
-        let is_shut = !poly_ref.is_none() && !rules.opens(self.polygon(poly_ref).0.lock);
+        let is_shut = !poly_ref.is_none() && !self.polygon(poly_ref).0.locks.opens_with(rules.keys);
         let shut = is_shut.then(|| self.doors_at(poly_ref))?.filter(|door| !rules.opens(door.prism.lock));
         shut.min_by_key(gap).map(|door| door.id)
     }

@@ -116,12 +116,6 @@ impl FilterRules {
         }
     }
 
-    /// The cost of a metre of ground; infinite if it may not be entered.
-    #[inline]
-    pub fn rate(&self, area: Area, lock: u8) -> f32 {
-        if self.opens(lock) { self.rates[area.index()] } else { f32::INFINITY }
-    }
-
     #[inline]
     pub fn opens(&self, lock: u8) -> bool {
         self.keys >> (lock % 64) & 1 != 0

@@ -11,6 +11,7 @@ use glam::{Vec2, Vec3};
 use super::hierarchy::nodes::{AT_LINK, GraphNode, LandmarkCosts, border_nodes};
 use super::hierarchy::rows::Graphs;
 use super::ids::{DoorId, LinkId, PolyRef};
+use super::locks::LockSet;
 use super::occluders::Prism;
 use super::polygon_list::{OPEN, Poly};
 use super::seams::{Seam, SeamOpening, match_seams};
@@ -19,7 +20,7 @@ use super::tile::{Tile, TileCoord};
 use crate::level::area::Area;
 use crate::math::buckets::BucketLists;
 use crate::math::geometry::{greater, lesser, next_index, position_in_prefix, previous_index, to_xz};
-use crate::mesh::filter::{FilterRules, UNLOCKED};
+use crate::mesh::filter::FilterRules;
 
 /// A polygon of a linked tile, with all that a search reads of it.
 #[derive(Clone, Copy, Debug)]
@@ -30,8 +31,8 @@ pub struct LinkedPoly {
     /// Its height if it is level, and otherwise NaN.
     pub level: f32,
     pub area: Area,
-    /// The key that opens the shut door here, or `UNLOCKED` or `BOLTED`.
-    pub lock: u8,
+    /// The locks of the shut doors here.
+    pub locks: LockSet,
     pub has_links: bool,
     /// It has at most one neighbour and no link, so no way leads through it.
     pub is_dead_end: bool,
@@ -83,8 +84,8 @@ pub struct TileContent {
     pub tile: Arc<Tile>,
     /// The ends of links, ordered by polygon.
     pub ends: Vec<LinkEnd>,
-    /// The lock of each of the tile's doors.
-    pub locks: Vec<u8>,
+    /// The locks for each door number that the tile's polygons have.
+    pub locks: Vec<LockSet>,
     /// The obstacles and shut doors in the tile.
     pub prisms: Arc<[Prism]>,
     /// The doors in and near the tile.
@@ -152,7 +153,7 @@ impl LinkedTile {
         Self {
             stamp: content.tile.stamp,
             areas: content.tile.areas,
-            locks: content.locks.iter().fold(0, |bits, lock| bits | 1 << lock),
+            locks: content.locks.iter().fold(0, |bits, locks| bits | locks.bits()),
             graphs: Arc::default(),
             landmark_costs: Vec::new(),
             ends_by_link,
@@ -233,7 +234,7 @@ impl LinkedTile {
     #[inline]
     pub fn crossing_cost(&self, node: usize, adjacent: &AdjacentNode, rules: &FilterRules) -> f32 {
         let (length, rate) = match self.end_of(node) {
-            Some(end) => (end.cost, rules.rate(end.area, UNLOCKED)),
+            Some(end) => (end.cost, rules.rates[end.area.index()]),
             None => (adjacent.distance, rules.rate_of(self.polygon(self.nodes[node].poly))),
         };
         if rate.is_finite() { length * rate } else { rate }
@@ -292,14 +293,14 @@ impl LinkedTile {
             |poly, first, count| {
                 let Poly { attributes: ground, heights: [low, high], .. } = polygons.polys[poly];
                 let level = if low == high { low } else { f32::NAN };
-                let lock =
-                    self.content.locks.get(usize::from(ground.door).wrapping_sub(1)).copied().unwrap_or(UNLOCKED);
+                let locks =
+                    self.content.locks.get(usize::from(ground.door).wrapping_sub(1)).copied().unwrap_or_default();
                 linked_polys.push(LinkedPoly {
                     first,
                     count,
                     level,
                     area: ground.area,
-                    lock,
+                    locks,
                     has_links: false,
                     is_dead_end: false,
                 });
@@ -350,7 +351,7 @@ fn far_end(end: &LinkEnd, table: &TileTable<LinkedTile>) -> Option<AdjacentNode>
 impl FilterRules {
     #[inline]
     pub fn rate_of(&self, polygon: LinkedPoly) -> f32 {
-        self.rate(polygon.area, polygon.lock)
+        if polygon.locks.opens_with(self.keys) { self.rates[polygon.area.index()] } else { f32::INFINITY }
     }
 }
 

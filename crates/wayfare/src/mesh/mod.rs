@@ -15,6 +15,7 @@ mod hierarchy;
 mod ids;
 mod line_of_sight;
 mod linked_tile;
+mod locks;
 mod navmesh;
 mod nearest_point;
 mod occluders;
@@ -35,6 +36,7 @@ pub(crate) use hierarchy::{Flood, LANDMARKS, LandmarkCosts, NextPolygons, RowFin
 pub(crate) use ids::PolyRef;
 pub use ids::{DoorId, IslandId, LinkId, ObstacleId, PolygonId};
 pub(crate) use linked_tile::{DoorPart, Edge, LinkEnd, LinkedPoly, LinkedTile, TileContent, portal};
+pub(crate) use locks::LockSet;
 pub(crate) use navmesh::{MeshData, MeshHeader};
 pub use navmesh::{NavMesh, TileState};
 pub(crate) use nearest_point::{MeshPoint, closest_in};

@@ -1,7 +1,7 @@
 //! What ground and links cost to a search. Most searches use a filter's rules, and a query with costs of its own
 //! supplies another implementation.
 
-use super::filter::{FilterRules, UNLOCKED};
+use super::filter::FilterRules;
 use super::ids::PolyRef;
 use super::linked_tile::{LinkEnd, LinkedPoly};
 use super::navmesh::MeshData;
@@ -29,7 +29,7 @@ impl Pricing for FilterRules {
 
     #[inline]
     fn link_cost(&self, end: &LinkEnd) -> f32 {
-        let rate = self.rate(end.area, UNLOCKED);
+        let rate = self.rates[end.area.index()];
         if rate.is_finite() { end.cost * rate } else { rate }
     }
 }

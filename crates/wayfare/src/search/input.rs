@@ -5,7 +5,7 @@ use glam::Vec2;
 use wide::f32x4;
 
 use crate::math::geometry::{closest_on_segment, cyclic_pairs, lesser};
-use crate::mesh::filter::{FilterRules, UNLOCKED};
+use crate::mesh::filter::FilterRules;
 use crate::mesh::{LinkedTile, MeshData, MeshPoint, PolyRef};
 
 /// With more shortcuts than this, the heuristic does not measure the way to each, which would cost more than it saves.
@@ -117,7 +117,7 @@ impl<'a> SearchInput<'a> {
             let far = mesh.linked_tile(adjacent.slot).end_of(adjacent.node as usize)?;
             let (to, rate) = (
                 MeshPoint { poly_ref: PolyRef { slot: adjacent.slot, index: far.poly }, position: far.at },
-                rules.rate(end.area, UNLOCKED),
+                rules.rates[end.area.index()],
             );
             let departure = LinkDeparture {
                 node: node as u32,

@@ -56,7 +56,7 @@ fn keys() -> TestResult {
     Ok(())
 }
 
-/// Ground under two doors needs each to be open or unlocked. Two different keys do not open it.
+/// Ground under two doors needs each to be open or unlocked. That holds after saving and loading too.
 #[test]
 fn overlapping_doors() -> TestResult {
     let mut world = flat_world(48.0, 4.0);
@@ -65,9 +65,12 @@ fn overlapping_doors() -> TestResult {
     for open in [[true, true], [true, false], [false, true], [false, false]] {
         (0..2).try_for_each(|k| world.set_door_open(doors[k], open[k]))?;
         world.publish()?;
-        let passed = [Filter::default(), filter_with_key(1), filter_with_key(2), both.clone()]
-            .map(|filter| passes(&world, 20.0, &filter));
-        assert_eq!(passed, [open[0] && open[1], open[1], open[0], open[0] || open[1]]);
+        let of_mesh = World::from_bytes(&World::new(world.mesh().clone()).to_bytes()?)?;
+        for world in [&world, &World::from_bytes(&world.to_bytes()?)?, &of_mesh] {
+            let passed = [Filter::default(), filter_with_key(1), filter_with_key(2), both.clone()]
+                .map(|filter| passes(world, 20.0, &filter));
+            assert_eq!(passed, [open[0] && open[1], open[1], open[0], true]);
+        }
     }
     world.set_door(doors[1], shut_door(20.4, Some(1)))?;
     world.publish()?;

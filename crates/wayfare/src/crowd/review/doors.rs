@@ -71,7 +71,7 @@ impl ReviewContext<'_> {
         let (agent, place) = (&self.agents.params[index], self.agents.bodies[index].place);
         // An agent that a door has shut on walks out of it.
         let is_inside = || match self.agents.space(index) {
-            AgentSpace::Ground(ground) => ground.mesh.polygon(place.poly_ref).0.lock != UNLOCKED,
+            AgentSpace::Ground(ground) => !ground.mesh.polygon(place.poly_ref).0.locks.is_empty(),
             AgentSpace::Air(air) => self
                 .agents
                 .volume

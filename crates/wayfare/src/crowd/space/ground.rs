@@ -46,10 +46,10 @@ impl<'a> GroundSpace<'a> {
         Self { mesh: &mesh.0, rules: Cow::Owned(rules) }
     }
 
-    /// This ground for an agent that holds no key except the one to the polygon `own`.
+    /// This ground for an agent that holds no key except those to the polygon `own`.
     #[cold]
     pub fn without_keys(mut self, own: PolyRef) -> Self {
-        self.rules.to_mut().keys = 1 << UNLOCKED | 1 << self.mesh.polygon(own).0.lock;
+        self.rules.to_mut().keys = 1 << UNLOCKED | self.mesh.polygon(own).0.locks.bits();
         self
     }
 

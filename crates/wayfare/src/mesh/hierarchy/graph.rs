@@ -55,7 +55,7 @@ impl LinkedTile {
             (false, _) => None,
             (true, true) => Some(self.graphs.plain(self.size())),
             (true, false) => {
-                let doors = self.content.locks.iter().map(|&lock| rules.opens(lock));
+                let doors = self.content.locks.iter().map(|locks| locks.opens_with(rules.keys));
                 self.graphs.priced(self.size(), set_bits(self.areas).map(|area| rules.rates[area] / least), doors)
             }
         };

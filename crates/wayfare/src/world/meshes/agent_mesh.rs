@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::carve::{Clearance, Cutter, DoorSet, Effect};
-use crate::mesh::{NavMesh, Tile, TileCoord, TileTable};
+use crate::mesh::{LockSet, NavMesh, Tile, TileCoord, TileTable};
 
 /// A tile as it was baked, before any item was cut into it.
 #[derive(Clone, Debug)]
@@ -12,7 +12,7 @@ pub struct BaseTile {
     /// The tile before its small and its unreachable islands were removed. A later edit can bring those back.
     pub unfiltered: Arc<Tile>,
     /// The locks of the doors that were in the mesh before the world got it.
-    pub locks: Vec<u8>,
+    pub locks: Vec<LockSet>,
 }
 
 impl BaseTile {
@@ -39,7 +39,7 @@ pub struct CachedCut {
 impl CachedCut {
     /// Starts from a tile that nothing has been cut into.
     pub fn new(base: &BaseTile) -> Self {
-        let door_sets = base.locks.iter().map(|&lock| DoorSet { lock, doors: Vec::new() }).collect();
+        let door_sets = base.locks.iter().map(|&locks| DoorSet { locks, doors: Vec::new() }).collect();
         Self { base: base.tile.clone(), cutters: Vec::new(), tile: base.tile.clone(), door_sets }
     }
 

@@ -8,10 +8,9 @@ use super::tile_data::TileData;
 use super::version_store::VersionStore;
 use crate::error::Error;
 use crate::file::{FileReader, FileWriter, MESH, Reader, TILE, Tag, Writer, damaged, find_section, require, stored_as};
-use crate::file::{read_coord, read_header, read_polygons, read_tile};
-use crate::file::{write_coord, write_header, write_polygons, write_tile};
+use crate::file::{read_coord, read_header, read_locks, read_polygons, read_tile};
+use crate::file::{write_coord, write_header, write_locks, write_polygons, write_tile};
 use crate::limits::MAX_AGENT_TYPES;
-use crate::mesh::filter::BOLTED;
 use crate::mesh::{NavMesh, Tile, TileCoord};
 
 const SINGLE_TILE: Tag = *b"PART";
@@ -67,13 +66,12 @@ pub fn read_bases(input: &mut Reader, mesh: NavMesh) -> Result<AgentMesh, Error>
 /// Writes the unfiltered polygons, if they differ from the tile's, and the locks.
 fn write_rest_of_base(out: &mut Writer, base: &BaseTile) {
     out.option(Some(&base.unfiltered.polygons).filter(|polygons| **polygons != base.tile.polygons), write_polygons);
-    out.list(&base.locks, |out, &lock| out.u8(lock));
+    out.list(&base.locks, write_locks);
 }
 
 fn read_rest_of_base(input: &mut Reader, tile: Tile, tile_size: f32) -> Result<BaseTile, Error> {
     let unfiltered = input.option(|input| read_polygons(input, tile.coord, tile_size, tile.geometry.clone()))?;
-    let (tile, locks) = (Arc::new(tile), input.list(Reader::u8)?);
-    require(locks.iter().all(|&lock| lock <= BOLTED), "a door is out of range")?;
+    let (tile, locks) = (Arc::new(tile), input.list(read_locks)?);
     Ok(BaseTile { unfiltered: unfiltered.map_or_else(|| tile.clone(), Arc::new), tile, locks })
 }
 

@@ -6,7 +6,7 @@ use crate::carve::{ConvexPart, Cutter, Effect, cut};
 use crate::error::Error;
 use crate::math::geometry::Rect;
 use crate::mesh::filter::{BOLTED, UNLOCKED};
-use crate::mesh::{DoorId, DoorPart, Prism, Tile, TileContent, TileCoord};
+use crate::mesh::{DoorId, DoorPart, LockSet, Prism, Tile, TileContent, TileCoord};
 use crate::world::items::ItemStore;
 use crate::world::meshes::{AgentMesh, CachedCut};
 
@@ -45,7 +45,7 @@ impl TileCutters {
         }
         result.cutters.extend_from_slice(new);
         let locks = (result.door_sets.iter())
-            .map(|door_set| door_set.doors.iter().map(|&door| self.lock_of(door)).fold(door_set.lock, combine_locks))
+            .map(|door_set| door_set.doors.iter().map(|&door| self.lock_of(door)).fold(door_set.locks, LockSet::with))
             .collect();
         let prisms = blocking_prisms(agent_mesh, &base.tile, &self.cutters, |door| self.lock_of(door)).into();
         let doors = self.door_parts(agent_mesh).into();
@@ -62,17 +62,6 @@ impl TileCutters {
             doors.extend(parts.map(|part| DoorPart { id: DoorId(id), prism: prism_of(part, self.lock_of(id)) }));
         }
         doors
-    }
-}
-
-/// The lock of ground that is behind two doors. If both are shut and their keys differ, no key opens it.
-fn combine_locks(a: u8, b: u8) -> u8 {
-    if a == UNLOCKED || a == b {
-        b
-    } else if b == UNLOCKED {
-        a
-    } else {
-        BOLTED
     }
 }
 
@@ -104,17 +93,4 @@ fn overlaps(part: &ConvexPart, rect: Rect) -> bool {
 
 fn prism_of(part: &ConvexPart, lock: u8) -> Prism {
     Prism { outline: part.outline.clone(), heights: part.heights, lock }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_combined_lock_admits_only_the_keys_that_pass_both_doors() {
-        let (locks, passes) = ([UNLOCKED, BOLTED, 0, 5], |lock: u8, key: u8| lock == UNLOCKED || lock == key);
-        for (a, b) in locks.into_iter().flat_map(|a| locks.map(|b| (a, b))) {
-            assert!((0..32).all(|key| passes(combine_locks(a, b), key) == (passes(a, key) && passes(b, key))));
-        }
-    }
 }

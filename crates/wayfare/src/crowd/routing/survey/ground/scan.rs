@@ -29,7 +29,7 @@ impl Access {
     }
 
     pub fn allows(self, polygon: LinkedPoly) -> bool {
-        self.areas & polygon.area.bit() != 0 && self.keys >> polygon.lock & 1 != 0
+        self.areas & polygon.area.bit() != 0 && polygon.locks.opens_with(self.keys)
     }
 }
 
