@@ -200,6 +200,14 @@ fn a_ramp_gives_no_height_to_the_floor_under_it() {
 }
 
 #[test]
+fn a_floor_gives_no_height_to_the_ramp_or_the_platform_over_it() {
+    // In these levels the floor is in the same layer, and the triangles over it are too far from a ledge to be binned.
+    let faults: Vec<_> =
+        [709_926, 709_207].into_par_iter().flat_map(|seed| judge(&generate(seed, Kit::Cluttered))).collect();
+    assert!(faults.is_empty(), "{faults:?}");
+}
+
+#[test]
 fn a_ledge_lies_on_the_nearer_of_two_edges_in_one_line() {
     // The triangles of this level's planks are joined into quads that have a straight corner.
     assert_none_is_severe([701_902]);

@@ -159,7 +159,7 @@ impl StepPatches {
                 continue;
             }
             let floor = &field.soup.faces[entry.face as usize];
-            if !own.is_reached_by(floor, metrics) || own.is_below(floor, metrics) {
+            if !own.is_reached_by(floor, metrics) || own.is_below(floor, metrics) || own.is_above(floor, metrics) {
                 self.settled[entry.face as usize] = self.number;
                 continue;
             }
@@ -186,6 +186,12 @@ struct PatchSamples {
 }
 
 impl PatchSamples {
+    /// The place and the height of each sample that has ground.
+    fn samples(&self, metrics: &BakeMetrics) -> impl Iterator<Item = (Vec2, f32)> {
+        let columns = CORNERS.map(|corner| metrics.column(self.first.x + corner.x, self.first.y + corner.y));
+        columns.into_iter().zip(self.heights).filter(|sample| sample.1.is_finite())
+    }
+
     /// Whether a floor may reach into the patch, and is large enough to matter.
     #[inline(always)]
     fn is_reached_by(&self, floor: &LevelFace, metrics: &BakeMetrics) -> bool {
@@ -195,16 +201,21 @@ impl PatchSamples {
             & floor.distances(middle).simd_le(f32x4::splat(1.42 * metrics.cell)).all()
     }
 
+    /// Whether every sample is more than a step above a floor. Such a floor goes on under a ramp or a platform, and must
+    /// not give the height where the face over it is missing from the list.
+    fn is_above(&self, floor: &LevelFace, metrics: &BakeMetrics) -> bool {
+        let is_over = |(at, y): (Vec2, f32)| y > floor.clamped_height(at) + metrics.climb;
+        extent(self.heights.into())[0] > floor.heights[0] + metrics.climb && self.samples(metrics).all(is_over)
+    }
+
     /// Whether a floor is a storey above the sample that is nearest to it. It may still be level with the ground in a
     /// cell beside the patch, as a ramp is that passes over the patch.
     fn is_below(&self, floor: &LevelFace, metrics: &BakeMetrics) -> bool {
         if floor.heights[1] <= extent(self.heights.into())[0] + metrics.storey_gap {
             return false;
         }
-        let columns = CORNERS.map(|corner| metrics.column(self.first.x + corner.x, self.first.y + corner.y));
-        let sampled = columns.into_iter().zip(self.heights).filter(|sample| sample.1.is_finite());
         let miss = |at: Vec2| extent(floor.distances(at))[1];
-        let nearest = sampled.reduce(|a, b| if miss(b.0) < miss(a.0) { b } else { a });
+        let nearest = self.samples(metrics).reduce(|a, b| if miss(b.0) < miss(a.0) { b } else { a });
         nearest.is_some_and(|(at, y)| floor.clamped_height(at) > y + metrics.storey_gap)
     }
 }
