@@ -131,5 +131,7 @@ fn lines_round(outline: &[Vec2], radius: f32) -> Vec<CutLine> {
         &[point] => OutlineOffset::new(radius).trace(&[point, point + Vec2::X * 0.004], |at| grown.push(at)),
         _ => OutlineOffset::new(radius).trace(outline, |at| grown.push(at)),
     }
-    cyclic_pairs(&grown).filter(|(a, b)| a != b).map(|(a, b)| CutLine::through(a, b)).collect()
+    let mut lines = Vec::with_capacity(grown.len());
+    lines.extend(cyclic_pairs(&grown).filter(|(a, b)| a != b).map(|(a, b)| CutLine::through(a, b)));
+    lines
 }

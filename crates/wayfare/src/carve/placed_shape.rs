@@ -104,9 +104,13 @@ impl PlacedShape {
 
 impl ConvexPart {
     fn of_rings(rings: &[Vec<Vec3>], is_upright_prism: bool) -> Self {
+        if is_upright_prism {
+            let heights = height_range(rings.iter().flatten().map(|point| point.y));
+            return Self { heights, ..Self::new(rings[0].iter(), Vec::new()) };
+        }
         let round = rings.iter().flat_map(|points| cyclic_pairs(points).map(<[Vec3; 2]>::from));
         let up = rings.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1]).map(|(&a, &b)| [a, b]));
-        Self::new(rings.iter().flatten(), if is_upright_prism { Vec::new() } else { round.chain(up).collect() })
+        Self::new(rings.iter().flatten(), round.chain(up).collect())
     }
 
     /// Every pair of points stands in for an edge: those that are not lie inside the hull, and do no harm.
@@ -200,8 +204,9 @@ fn hull(mut points: Vec<Vec2>) -> Vec<Vec2> {
         points.reverse();
     }
     // Rounding leaves points a hair apart, whose edge would have a direction of its own.
-    let apart: Vec<Vec2> = cyclic_pairs(&hull).filter(|(a, b)| a.distance_squared(*b) > 1e-7).map(|(a, _)| a).collect();
-    if apart.is_empty() { vec![hull[0]] } else { apart }
+    points.clear();
+    points.extend(cyclic_pairs(&hull).filter(|(a, b)| a.distance_squared(*b) > 1e-7).map(|(a, _)| a));
+    if points.is_empty() { vec![hull[0]] } else { points }
 }
 
 #[cfg(test)]

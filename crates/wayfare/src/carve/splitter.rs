@@ -91,26 +91,23 @@ impl Splitter {
         let near = self.near;
         let side =
             |corner: &PolyVertex| i8::from(line.depth(corner.at) > near) - i8::from(line.depth(corner.at) < -near);
-        let has = |wanted: i8| self.polygons.corners_of(poly).iter().any(|corner| side(corner) == wanted);
-        if !has(1) || !has(-1) {
-            return has(1);
-        }
+        let corners = self.polygons.corners_of(poly);
         self.outline.clear();
         self.crossings.clear();
-        for k in 0..self.polygons.polys[poly].count as usize {
-            let corners = self.polygons.corners_of(poly);
-            let (a, b) = (corners[k], corners[next_index(k, corners.len())]);
+        // The outline is turned to start where the line enters; what is outside then ends where it leaves.
+        let (mut here, mut is_inside, mut enters) = (side(&corners[0]), false, None);
+        for (a, b) in cyclic_pairs(corners) {
+            let next = side(&b);
             self.outline.push(a);
-            if side(&a) * side(&b) < 0 {
+            if here * next < 0 {
                 self.crossings.push(self.outline.len());
                 self.outline.push(PolyVertex { at: line.crossing(a, b.at), ..a });
             }
+            enters = enters.or((here >= 0 && next < 0).then(|| self.outline.len() - 1));
+            (here, is_inside) = (next, is_inside || next > 0);
         }
-        // The outline is turned to start where the line enters; what is outside then ends where it leaves.
+        let Some(enters) = enters.filter(|_| is_inside) else { return is_inside };
         let count = self.outline.len();
-        let enters = (0..count).find(|&k| side(&self.outline[k]) >= 0 && side(&self.outline[next_index(k, count)]) < 0);
-        debug_assert!(enters.is_some(), "an outline with corners on both sides of a line crosses it");
-        let enters = enters.unwrap_or(0);
         self.outline.rotate_left(enters);
         self.crossings.iter_mut().for_each(|k| *k = if *k < enters { *k + count - enters } else { *k - enters });
         let leaves = (2..count).find(|&k| side(&self.outline[k]) >= 0).unwrap_or(count - 1);

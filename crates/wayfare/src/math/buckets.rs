@@ -1,7 +1,7 @@
 //! Groups values by small integer keys, with a counting sort and no allocation for each key.
 
 /// A list of values for each key from 0 up to a count, stored in two flat arrays.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct BucketLists<T> {
     /// Where each key's values start.
     starts: Vec<u32>,

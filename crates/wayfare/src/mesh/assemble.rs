@@ -6,9 +6,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::hierarchy::islands::{self, RegionRef, UNLABELLED};
+use super::hierarchy::islands::{self, UNLABELLED};
 use super::hierarchy::landmarks::{self, UNKNOWN};
 use super::hierarchy::nodes::LANDMARKS;
+use super::join::ALL_SIDES;
 use super::linked_tile::{LinkedTile, TileContent};
 use super::navmesh::{MeshData, MeshHeader, NavMesh, Shortcut};
 use super::table::TileTable;
@@ -50,8 +51,8 @@ impl MeshData {
             tiles_since_landmarks: [contents.len(), 0],
         };
         version.linked_tiles.reserve(contents.iter().map(|content| content.tile.coord));
-        let slots: Vec<u32> =
-            contents.into_iter().filter_map(|content| version.put(content.tile.coord, Some(content))).collect();
+        let put = |content: TileContent| Some((version.put(content.tile.coord, Some(content))?, ALL_SIDES));
+        let slots = Vec::from_iter(contents.into_iter().filter_map(put));
         version.join(&slots, workers);
         version.next_island = islands::label_all(&mut version.linked_tiles);
         version
@@ -84,36 +85,23 @@ impl MeshData {
         let mut changed: Vec<u32> =
             changes.into_iter().filter_map(|(coord, content)| self.put(coord, content)).collect();
         changed.sort_unstable();
-        let (mut seeds, mut touched, mut added) = (Vec::<RegionRef>::new(), Vec::new(), 0);
+        let (mut seeds, mut touched, mut added) = (Vec::with_capacity(32), Vec::with_capacity(16), 0);
         for (coord, slot) in coords.into_iter().filter_map(|coord| Some((coord, self.linked_tiles.slot(coord)?))) {
             let (old, new) = (before.get(slot), self.linked_tiles.get(slot));
             added += usize::from(old.is_none() && new.is_some());
-            if let Some(old) = old {
-                islands::contacts(
-                    &before,
-                    old,
-                    |_| true,
-                    |_, region| {
-                        if seeds.last() != Some(&region) && changed.binary_search(&region.0).is_err() {
-                            seeds.push(region);
-                        }
-                    },
-                );
-            }
+            old.into_iter().for_each(|old| islands::add_old_contacts(&before, old, &changed, &mut seeds));
             seeds.extend((0..new.map_or(0, |new| new.islands.len() as u32)).map(|region| (slot, region)));
-            let sides = (0..4).filter(|&side| !old.zip(new).is_some_and(|(old, new)| old.has_same_border(new, side)));
-            let far = old.into_iter().chain(new).flat_map(|linked| &linked.content.ends).map(|end| end.far);
-            touched.extend(
-                sides.map(|side| coord.beside(side)).chain(far).filter_map(|coord| self.linked_tiles.slot(coord)),
-            );
+            self.add_touched((coord, slot), [old, new], &mut touched);
         }
         // A batch that changes much of the mesh is worth new landmark costs, which may then be higher.
         let mut repriced = changed.clone();
         repriced.retain(|&slot| self.is_large_share(changed.len()) || !self.inherit_caches(slot, &before, only_blocks));
         drop(before);
-        touched.extend(&changed);
         touched.sort_unstable();
-        touched.dedup();
+        touched.dedup_by(|later, first| {
+            first.1 |= if later.0 == first.0 { later.1 } else { 0 };
+            later.0 == first.0
+        });
         seeds.sort_unstable();
         seeds.dedup();
         self.join(&touched, workers);
@@ -129,6 +117,22 @@ impl MeshData {
         }
         (0..self.filters.len())
             .for_each(|filter_index| self.update_landmarks(&repriced, filter_index, is_outgrown, workers));
+    }
+
+    /// Lists the tiles that must be joined again when one is replaced, each with the sides that have changed.
+    fn add_touched(
+        &self,
+        (coord, slot): (TileCoord, u32),
+        [old, new]: [Option<&LinkedTile>; 2],
+        touched: &mut Vec<(u32, u8)>,
+    ) {
+        let mut own = 0;
+        for side in (0..4).filter(|&side| !old.zip(new).is_some_and(|(old, new)| old.has_same_border(new, side))) {
+            own |= 1 << side;
+            touched.extend(self.linked_tiles.slot(coord.beside(side)).map(|beside| (beside, 1 << ((side + 2) % 4))));
+        }
+        let ends = old.into_iter().chain(new).flat_map(|linked| &linked.content.ends);
+        touched.extend(ends.filter_map(|end| Some((self.linked_tiles.slot(end.far)?, 0))).chain([(slot, own)]));
     }
 
     /// Returns whether so many tiles are a large share of the mesh.
@@ -225,23 +229,31 @@ impl MeshData {
             self.areas_in_use |= content.areas();
             let mut linked = LinkedTile::new(content, self.header.tile_size);
             linked.islands = vec![UNLABELLED; linked.tile().region_areas.len()];
+            // Joining copies from this for the sides that have not changed.
+            self.linked_tiles.get(slot).into_iter().for_each(|old| linked.adjacency = old.adjacency.clone());
             linked
         });
         self.linked_tiles.set(slot, linked);
         Some(slot)
     }
 
-    /// Links these tiles to their neighbours, and updates the list of shortcuts. Empty slots are skipped.
-    fn join(&mut self, slots: &[u32], workers: Workers) {
-        let joined = workers.map(slots, |&slot| {
-            Some(self.linked_tiles.get(slot)?.join(slot, &self.linked_tiles, self.header.storey_gap))
+    /// Links these tiles to their neighbours on the sides that have changed, and updates the list of shortcuts. Empty
+    /// slots are skipped.
+    fn join(&mut self, tiles: &[(u32, u8)], workers: Workers) {
+        let joined = workers.map(tiles, |&(slot, sides)| {
+            let linked = self.linked_tiles.get(slot)?;
+            let join = |sides| linked.join(slot, sides, &self.linked_tiles, self.header.storey_gap);
+            let adjacency = join(sides);
+            debug_assert!(sides == ALL_SIDES || adjacency.leads_as(&join(ALL_SIDES)), "the other sides are unchanged");
+            Some(adjacency)
         });
-        for (&slot, adjacency) in slots.iter().zip(joined).filter_map(|(slot, adjacency)| Some((slot, adjacency?))) {
+        let slots = tiles.iter().map(|tile| tile.0);
+        for (slot, adjacency) in slots.clone().zip(joined).filter_map(|(slot, adjacency)| Some((slot, adjacency?))) {
             self.update(slot, |linked| linked.adjacency = adjacency);
         }
-        let found: Vec<Shortcut> = slots.iter().flat_map(|&slot| self.shortcuts_from(slot)).collect();
+        let found: Vec<Shortcut> = slots.clone().flat_map(|slot| self.shortcuts_from(slot)).collect();
         if !found.is_empty() || !self.shortcuts.is_empty() {
-            let joined: rustc_hash::FxHashSet<u32> = slots.iter().copied().collect();
+            let joined: rustc_hash::FxHashSet<u32> = slots.collect();
             let kept = self.shortcuts.iter().filter(|shortcut| !joined.contains(&shortcut.slot));
             self.shortcuts = Arc::new(kept.copied().chain(found).collect());
         }

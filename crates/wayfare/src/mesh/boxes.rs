@@ -6,8 +6,7 @@ use std::sync::OnceLock;
 use glam::{Vec2, Vec3};
 use wide::f32x8;
 
-use super::polygon_list::Polygons;
-use crate::math::geometry::{Rect, from_xz};
+use crate::math::geometry::Rect;
 
 /// The number of boxes in a block, which is the width of an `f32x8`.
 const LANES: usize = 8;
@@ -75,14 +74,7 @@ fn lanes_within(distances: f32x8, limit: f32) -> impl Iterator<Item = usize> {
 }
 
 impl Boxes {
-    pub fn new(of: &Polygons) -> Self {
-        Self::of(of.polys.iter().enumerate().map(|(index, poly)| {
-            let rect = Rect::around(of.points_of(index));
-            (from_xz(rect.min, poly.heights[0]), from_xz(rect.max, poly.heights[1]))
-        }))
-    }
-
-    /// A tree of any boxes, each given by its lowest and highest corner.
+    /// A tree of boxes, each given by its lowest and highest corner.
     pub fn of(boxes: impl ExactSizeIterator<Item = (Vec3, Vec3)>) -> Self {
         let items = BoxBlock::pack(boxes);
         let groups = BoxBlock::pack(items.iter().map(BoxBlock::bounds));

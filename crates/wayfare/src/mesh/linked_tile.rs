@@ -1,7 +1,4 @@
 //! A tile in its place in a mesh: joined to its neighbours, with its links, its doors and its part of the coarse graph.
-//!
-//! Border edges are split wherever the neighbour's polygons change, so that two polygons that meet always share a whole
-//! edge.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -13,13 +10,10 @@ use super::hierarchy::rows::Graphs;
 use super::ids::{DoorId, LinkId, PolyRef};
 use super::locks::LockSet;
 use super::occluders::Prism;
-use super::polygon_list::{OPEN, Poly};
-use super::seams::{Seam, SeamOpening, match_seams};
-use super::table::TileTable;
 use super::tile::{Tile, TileCoord};
 use crate::level::area::Area;
 use crate::math::buckets::BucketLists;
-use crate::math::geometry::{greater, lesser, next_index, position_in_prefix, previous_index, to_xz};
+use crate::math::geometry::{next_index, position_in_prefix, previous_index, to_xz};
 use crate::mesh::filter::FilterRules;
 
 /// A polygon of a linked tile, with all that a search reads of it.
@@ -39,7 +33,7 @@ pub struct LinkedPoly {
 }
 
 /// An edge from `at` to the start of the polygon's next edge. `to` is the polygon across it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Edge {
     pub at: Vec2,
     pub to: PolyRef,
@@ -71,7 +65,7 @@ pub struct DoorPart {
 }
 
 /// A node of another tile, or the other end of a link, that a node leads to.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct AdjacentNode {
     pub slot: u32,
     pub node: u32,
@@ -110,6 +104,13 @@ pub struct Adjacency {
     pub edges: Arc<[Edge]>,
     /// For each node, the nodes of other tiles that it leads to.
     pub adjacent_nodes: Arc<BucketLists<AdjacentNode>>,
+}
+
+impl Adjacency {
+    /// Whether its edges and nodes lead where those of another do.
+    pub fn leads_as(&self, other: &Self) -> bool {
+        self.edges == other.edges && self.adjacent_nodes == other.adjacent_nodes
+    }
 }
 
 /// A tile with its connections. The fields that every search reads come first, so that they share a cache line.
@@ -197,18 +198,6 @@ impl LinkedTile {
         self.adjacency.adjacent_nodes.get(node)
     }
 
-    /// Whether the neighbour on a side would be joined to `other` just as it is to this linked tile.
-    pub fn has_same_border(&self, other: &Self, side: u8) -> bool {
-        let signature = |linked: &Self, (index, node): (u32, &GraphNode)| {
-            (index, node.poly, node.low, node.high, linked.tile().polygons.polys[node.poly as usize].attributes.surface)
-        };
-        Arc::ptr_eq(&self.tile().geometry, &other.tile().geometry)
-            && self
-                .nodes_on(side)
-                .map(|node| signature(self, node))
-                .eq(other.nodes_on(side).map(|node| signature(other, node)))
-    }
-
     /// The link end that a node stands for, if it is not on the border.
     #[inline]
     pub fn end_of(&self, node: usize) -> Option<&LinkEnd> {
@@ -240,112 +229,12 @@ impl LinkedTile {
         if rate.is_finite() { length * rate } else { rate }
     }
 
-    /// Joins this linked tile, which is in `slot`, to the others of the table.
-    pub fn join(&self, slot: u32, table: &TileTable<LinkedTile>, storey_gap: f32) -> Adjacency {
-        let tile = self.tile();
-        let (mut openings, mut adjacent_nodes) =
-            (Vec::with_capacity(tile.seams.len() + 4), Vec::with_capacity(self.nodes.len() + 4));
-        for side in 0..4 {
-            let Some((their_slot, beside)) = table.at(tile.coord.beside(side)) else { continue };
-            let facing = (side + 2) % 4;
-            let (mut our_nodes, mut their_nodes) = (SideNodes::new(self, side), SideNodes::new(beside, facing));
-            match_seams(tile.border(side), beside.tile().border(facing), storey_gap, |ours, theirs, low, high| {
-                let target = PolyRef { slot: their_slot, index: theirs.poly };
-                openings.push(SeamOpening { corner: ours.corner, low, high, target });
-                our_nodes.skip_to(ours.low);
-                their_nodes.skip_to(ours.low);
-                for node in our_nodes.within(ours, [low, high]) {
-                    let a = &self.nodes[node];
-                    for other in their_nodes.within(theirs, [a.low, a.high]) {
-                        let distance = a.at.distance(beside.nodes[other].at);
-                        adjacent_nodes
-                            .push((node as u32, AdjacentNode { slot: their_slot, node: other as u32, distance }));
-                    }
-                }
-            });
-        }
-        let first_end = self.nodes.len() - self.content.ends.len();
-        adjacent_nodes.extend(
-            (first_end as u32..).zip(&self.content.ends).filter_map(|(node, end)| Some((node, far_end(end, table)?))),
-        );
-        let (linked_polys, edges) = self.polygons_and_edges(slot, &mut openings);
-        Adjacency {
-            polygons: linked_polys.into(),
-            edges: edges.into(),
-            adjacent_nodes: Arc::new(BucketLists::new(self.nodes.len(), &adjacent_nodes)),
-        }
-    }
-
-    pub fn nodes_on(&self, side: u8) -> impl Iterator<Item = (u32, &GraphNode)> + Clone {
+    /// The indices of the nodes on one side.
+    #[inline]
+    pub fn nodes_on(&self, side: u8) -> Range<usize> {
         let [first, end] = [side, side + 1].map(|side| self.nodes.partition_point(|node| node.side < side));
-        (first as u32..).zip(&self.nodes[first..end])
+        first..end
     }
-
-    fn polygons_and_edges(&self, slot: u32, openings: &mut [SeamOpening<PolyRef>]) -> (Vec<LinkedPoly>, Vec<Edge>) {
-        let polygons = &self.tile().polygons;
-        let (mut linked_polys, mut edges) = (Vec::with_capacity(polygons.polys.len()), Vec::new());
-        let target = |index: u32| if index < OPEN { PolyRef { slot, index } } else { PolyRef::NONE };
-        polygons.split(
-            openings,
-            target,
-            |at, to| Edge { at, to },
-            &mut edges,
-            |poly, first, count| {
-                let Poly { attributes: ground, heights: [low, high], .. } = polygons.polys[poly];
-                let level = if low == high { low } else { f32::NAN };
-                let locks =
-                    self.content.locks.get(usize::from(ground.door).wrapping_sub(1)).copied().unwrap_or_default();
-                linked_polys.push(LinkedPoly {
-                    first,
-                    count,
-                    level,
-                    area: ground.area,
-                    locks,
-                    has_links: false,
-                    is_dead_end: false,
-                });
-            },
-        );
-        self.content.ends.iter().for_each(|end| linked_polys[end.poly as usize].has_links = true);
-        for polygon in linked_polys.iter_mut().filter(|polygon| !polygon.has_links) {
-            let edges = &edges[polygon.first as usize..][..polygon.count as usize];
-            polygon.is_dead_end = edges.iter().filter(|edge| !edge.to.is_none()).count() <= 1;
-        }
-        (linked_polys, edges)
-    }
-}
-
-/// The nodes on one side of a tile that a walk along that side has not yet passed.
-struct SideNodes<'a> {
-    nodes: &'a [GraphNode],
-    next: usize,
-}
-
-impl<'a> SideNodes<'a> {
-    fn new(linked: &'a LinkedTile, side: u8) -> Self {
-        let [next, end] = [side, side + 1].map(|side| linked.nodes.partition_point(|node| node.side < side));
-        Self { nodes: &linked.nodes[..end], next }
-    }
-
-    #[inline]
-    fn skip_to(&mut self, low: f32) {
-        self.next += self.nodes[self.next..].iter().take_while(|node| node.high <= low).count();
-    }
-
-    /// The indices of a seam's nodes that overlap a stretch. The nodes of one seam follow each other.
-    #[inline]
-    fn within(&self, seam: &Seam, [low, high]: [f32; 2]) -> Range<usize> {
-        let (low, high) = (greater(low, seam.low), lesser(high, seam.high));
-        let is_within = |node: &&GraphNode| (node.poly == seam.poly) & (node.low < high) & (low < node.high);
-        let first = self.next + self.nodes[self.next..].iter().take_while(|node| !is_within(node)).count();
-        first..first + self.nodes[first..].iter().take_while(is_within).count()
-    }
-}
-
-fn far_end(end: &LinkEnd, table: &TileTable<LinkedTile>) -> Option<AdjacentNode> {
-    let (slot, far) = table.at(end.far)?;
-    let node = far.node_of(end.link, end.end ^ 1)?;
-    Some(AdjacentNode { slot, node: node as u32, distance: end.at.distance(far.end_of(node)?.at) })
 }
 
 impl FilterRules {

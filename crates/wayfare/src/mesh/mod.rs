@@ -13,6 +13,7 @@ mod funnel_cost;
 mod height_bounds;
 mod hierarchy;
 mod ids;
+mod join;
 mod line_of_sight;
 mod linked_tile;
 mod locks;

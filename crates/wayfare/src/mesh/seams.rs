@@ -67,71 +67,43 @@ impl Polygons {
         if openings.is_empty() {
             return;
         }
-        let (mut corners, mut ranges) = (Vec::new(), Vec::new());
-        self.split(
-            &mut openings,
-            |across| across,
-            |at, across| PolyVertex { at, across },
-            &mut corners,
-            |_, first, count| {
-                ranges.push((first, count));
-            },
-        );
-        self.polys.iter_mut().zip(ranges).for_each(|(poly, range)| (poly.first, poly.count) = range);
-        self.corners = corners;
+        openings.sort_by_key(|opening| opening.corner);
+        let (mut splitter, old) = (SeamSplitter(&openings), std::mem::take(&mut self.corners));
+        for poly in &mut self.polys {
+            let first = self.corners.len() as u32;
+            for corner in poly.first..poly.end() {
+                let (from, to) = (old[corner as usize], old[poly.after(corner)].at);
+                splitter.split(corner, [from.at, to], from.across, |at, across| {
+                    self.corners.push(PolyVertex { at, across })
+                });
+            }
+            (poly.first, poly.count) = (first, self.corners.len() as u32 - first);
+        }
     }
 
     /// Every open edge that is parallel to an axis, ordered by side, line and extent.
     pub fn seams(&self) -> Vec<Seam> {
-        let mut seams = Vec::with_capacity(self.corners.iter().filter(|corner| corner.across == OPEN).count());
         debug_assert!(self.is_packed());
-        let mut index = 0;
+        let (mut seams, mut index) = (Vec::with_capacity(32), 0);
         for (corner, from) in (0..).zip(&self.corners).filter(|(_, from)| from.across == OPEN) {
             index += self.polys[index..].iter().take_while(|poly| poly.end() <= corner).count();
             let (a, b) = (from.at + 0.0, self.corners[self.polys[index].after(corner)].at + 0.0);
-            let (side, line, low, high) = match (a.x == b.x, a.y == b.y) {
-                (false, true) if a.x < b.x => (0, a.y, a.x, b.x),
-                (true, false) if a.y < b.y => (1, a.x, a.y, b.y),
-                (false, true) => (2, a.y, b.x, a.x),
-                (true, false) => (3, a.x, b.y, a.y),
-                _ => continue,
-            };
+            let Some(side) = side_of([a, b]) else { continue };
+            let axis = usize::from(side % 2);
+            let (line, low, high) = (a[1 - axis], lesser(a[axis], b[axis]), greater(a[axis], b[axis]));
             seams.push(Seam { side, line, low, high, poly: index as u32, corner });
         }
         seams.sort_by(|a, b| {
             a.side.cmp(&b.side).then_with(|| a.line.total_cmp(&b.line)).then_with(|| a.low.total_cmp(&b.low))
         });
+        seams.shrink_to_fit();
         seams
     }
 
-    /// Writes the edges to `out`, with open ones split at their openings, and tells `done` where each polygon's are.
-    /// The openings of one edge must be in rising order, as [`match_seams`] finds them.
-    pub fn split<T: Copy, E>(
-        &self,
-        openings: &mut [SeamOpening<T>],
-        target: impl Fn(u32) -> T,
-        edge: impl Fn(Vec2, T) -> E,
-        out: &mut Vec<E>,
-        mut done: impl FnMut(usize, u32, u32),
-    ) {
-        debug_assert!(self.is_packed());
-        openings.sort_by_key(|opening| opening.corner);
-        out.reserve(self.corners.len() + openings.len());
-        let whole = |corner: &PolyVertex| edge(corner.at, target(corner.across));
-        // The edges between two that are split are copied in one run, whatever polygons they belong to.
-        let (mut rest, mut copied, mut added) = (&*openings, 0, 0);
-        for (index, poly) in self.polys.iter().enumerate() {
-            let first = poly.first + added;
-            while let Some(corner) = rest.first().map(|opening| opening.corner).filter(|&corner| corner < poly.end()) {
-                let (own, later) = rest.split_at(rest.iter().take_while(|opening| opening.corner == corner).count());
-                let (from, to) = (self.corners[corner as usize], self.corners[poly.after(corner)].at);
-                out.extend(self.corners[copied..corner as usize].iter().map(whole));
-                split_edge(from.at, to, own, target(from.across), |at, to| out.push(edge(at, to)));
-                (rest, copied, added) = (later, corner as usize + 1, out.len() as u32 - corner - 1);
-            }
-            done(index, first, poly.end() + added - first);
-        }
-        out.extend(self.corners[copied..].iter().map(whole));
+    /// The start and the end of a seam's edge.
+    #[inline]
+    pub fn ends_of(&self, seam: &Seam) -> [Vec2; 2] {
+        [seam.corner as usize, self.polys[seam.poly as usize].after(seam.corner)].map(|corner| self.corners[corner].at)
     }
 
     /// Whether each polygon's corners follow those of the one before, with none unused.
@@ -141,7 +113,31 @@ impl Polygons {
     }
 }
 
-/// Emits the start and target of each stretch of the edge from `a` to `b`; between openings the target is `other`.
+/// The way that an edge faces, if it is parallel to an axis.
+#[inline]
+fn side_of([a, b]: [Vec2; 2]) -> Option<u8> {
+    match (a.x == b.x, a.y == b.y) {
+        (false, true) => Some(if a.x < b.x { 0 } else { 2 }),
+        (true, false) => Some(if a.y < b.y { 1 } else { 3 }),
+        _ => None,
+    }
+}
+
+/// Splits edges at some openings. It must be given the edges in the order of those, and the openings of one edge must be
+/// in rising order, as [`match_seams`] finds them.
+pub struct SeamSplitter<'a, T>(pub &'a [SeamOpening<T>]);
+
+impl<T: Copy> SeamSplitter<'_, T> {
+    /// Emits the start and target of each stretch of a corner's edge. Between openings the target is `other`.
+    #[inline]
+    pub fn split(&mut self, corner: u32, [a, b]: [Vec2; 2], other: T, emit: impl FnMut(Vec2, T)) {
+        let own;
+        (own, self.0) = self.0.split_at(self.0.iter().take_while(|opening| opening.corner == corner).count());
+        split_edge(a, b, own, other, emit);
+    }
+}
+
+#[inline]
 fn split_edge<T: Copy>(a: Vec2, b: Vec2, openings: &[SeamOpening<T>], other: T, mut emit: impl FnMut(Vec2, T)) {
     debug_assert!(openings.is_sorted_by_key(|opening| opening.low));
     let axis = usize::from(a.x == b.x);

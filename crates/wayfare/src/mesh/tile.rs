@@ -3,11 +3,12 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::{DVec2, Vec2, Vec3};
+use wide::f32x4;
 
 use super::boxes::{Boxes, LazyBoxes};
 use super::occluders::Occluder;
-use super::polygon_list::{OPEN, Polygons, WALL};
+use super::polygon_list::{OPEN, Poly, PolyVertex, Polygons, WALL};
 use super::seams::{Seam, SeamLine};
 use super::surface::HeightSurface;
 use crate::error::Error;
@@ -138,29 +139,29 @@ impl Tile {
         }
         polygons.polys.shrink_to_fit();
         polygons.corners.shrink_to_fit();
-        let mut sets = DisjointSets::new(count);
+        let (mut sets, mut measures) = (DisjointSets::new(count), Vec::with_capacity(count));
         let (mut stamp, mut areas) = (u64::from(coord.x as u32) << 32 | u64::from(coord.z as u32), 0);
-        for (index, poly) in polygons.polys.iter().enumerate() {
+        for (poly, index) in polygons.polys.iter().zip(0..) {
             let corners = &mut polygons.corners[poly.first as usize..][..poly.count as usize];
-            let mut hash = u64::from(poly.heights[0].to_bits()) << 8 | u64::from(poly.attributes.area.0);
+            let mut measure = PolygonMeasure::new(poly, corners[0].at);
             for k in 0..corners.len() {
-                let (at, across) = (corners[k].at, corners[k].across);
-                if across < index as u32 {
-                    sets.union(across, index as u32);
+                let PolyVertex { at, across } = corners[k];
+                if across < index {
+                    sets.union(across, index);
                 } else if across == OPEN && !faces_out(rect, at, corners[next_index(k, corners.len())].at) {
                     corners[k].across = WALL;
                 }
-                hash = hash.rotate_left(7) ^ (u64::from(at.x.to_bits()) << 32 | u64::from(at.y.to_bits()));
+                measure.add(at);
             }
-            stamp = (stamp.rotate_left(23) ^ hash).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            stamp = (stamp.rotate_left(23) ^ measure.hash).wrapping_mul(0x9e37_79b9_7f4a_7c15);
             areas |= poly.attributes.area.bit();
+            measures.push((measure.bounds(poly), measure.area()));
         }
         let (regions, region_count) = sets.labels();
         let mut region_areas = vec![0.0; region_count];
-        for (poly, &region) in regions.iter().enumerate() {
-            region_areas[region as usize] += polygons.area_of(poly) as f32;
-        }
-        let (seams, boxes, stamp) = (polygons.seams(), Boxes::new(&polygons), (stamp >> 32) as u32);
+        regions.iter().zip(&measures).for_each(|(&region, (_, area))| region_areas[region as usize] += area);
+        let (seams, boxes) = (polygons.seams(), Boxes::of(measures.iter().map(|measure| measure.0)));
+        let stamp = (stamp >> 32) as u32;
         let (occluder_boxes, barrier_boxes) = Default::default();
         Ok(Self {
             coord,
@@ -236,6 +237,44 @@ impl Tile {
     pub fn border(&self, side: u8) -> SeamLine<'_> {
         let seams = &self.seams[self.seams.partition_point(|seam| seam.side < side)..];
         (&self.polygons, &self.geometry.surfaces, &seams[..seams.partition_point(|seam| seam.side == side)])
+    }
+}
+
+/// The hash, the box and the area of a polygon, which are found in one pass over its corners.
+struct PolygonMeasure {
+    hash: u64,
+    /// The least X and Z, and the greatest negated.
+    sides: f32x4,
+    first: DVec2,
+    /// The last corner, measured from the first.
+    last: DVec2,
+    twice_area: f64,
+}
+
+impl PolygonMeasure {
+    #[inline]
+    fn new(poly: &Poly, first: Vec2) -> Self {
+        let hash = u64::from(poly.heights[0].to_bits()) << 8 | u64::from(poly.attributes.area.0);
+        Self { hash, sides: f32x4::splat(f32::INFINITY), first: first.as_dvec2(), last: DVec2::ZERO, twice_area: 0.0 }
+    }
+
+    #[inline]
+    fn add(&mut self, at: Vec2) {
+        self.hash = self.hash.rotate_left(7) ^ (u64::from(at.x.to_bits()) << 32 | u64::from(at.y.to_bits()));
+        self.sides = self.sides.fast_min(f32x4::from_array([at.x, at.y, -at.x, -at.y]));
+        let next = at.as_dvec2() - self.first;
+        self.twice_area += std::mem::replace(&mut self.last, next).perp_dot(next);
+    }
+
+    #[inline]
+    fn bounds(&self, poly: &Poly) -> (Vec3, Vec3) {
+        // Adding zero makes a negative zero positive, since targets differ in which of the two is less.
+        let [left, top, right, bottom] = (self.sides * f32x4::from_array([1.0, 1.0, -1.0, -1.0]) + 0.0).to_array();
+        (Vec3::new(left, poly.heights[0], top), Vec3::new(right, poly.heights[1], bottom))
+    }
+
+    fn area(&self) -> f32 {
+        (self.twice_area / 2.0) as f32
     }
 }
 

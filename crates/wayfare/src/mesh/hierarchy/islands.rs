@@ -16,22 +16,36 @@ pub const UNLABELLED: u32 = u32::MAX;
 /// A slot, and a region of its tile.
 pub type RegionRef = (u32, u32);
 
-/// Visits each of a tile's regions that is `wanted` with a region that it touches, once for each crossing.
+/// Visits each of a tile's regions that is `wanted` with a region that it touches. A pair may come several times.
 #[inline]
-pub fn contacts(
+fn contacts(
     table: &TileTable<LinkedTile>,
     linked: &LinkedTile,
     wanted: impl Fn(u32) -> bool,
     mut visit: impl FnMut(u32, RegionRef),
 ) {
     let region = |linked: &LinkedTile, node: usize| linked.tile().regions[linked.nodes[node].poly as usize];
+    let mut last = None;
     for node in (0..linked.nodes.len()).filter(|&node| wanted(region(linked, node))) {
         for adjacent in linked.adjacent_nodes(node) {
-            if let Some(other) = table.get(adjacent.slot) {
-                visit(region(linked, node), (adjacent.slot, region(other, adjacent.node as usize)));
+            let Some(other) = table.get(adjacent.slot) else { continue };
+            let pair = (region(linked, node), (adjacent.slot, region(other, adjacent.node as usize)));
+            // The nodes along a border mostly join the same two regions.
+            if last.replace(pair) != Some(pair) {
+                visit(pair.0, pair.1);
             }
         }
     }
+}
+
+/// Adds the regions that a replaced tile touched to `seeds`, except those in the sorted slots that have `changed`.
+pub fn add_old_contacts(table: &TileTable<LinkedTile>, old: &LinkedTile, changed: &[u32], seeds: &mut Vec<RegionRef>) {
+    contacts(
+        table,
+        old,
+        |_| true,
+        |_, region| seeds.extend(changed.binary_search(&region.0).is_err().then_some(region)),
+    );
 }
 
 /// Labels every region afresh, and returns the first label not used.
@@ -76,8 +90,9 @@ pub fn relabel(table: &mut TileTable<LinkedTile>, seeds: &[RegionRef], next_labe
         sets: DisjointSets::new(seeds.len()),
         owners: seeds.iter().copied().zip(0..).collect(),
         visited: seeds.to_vec(),
-        queue: new.clone().chain(seeds.iter().copied().filter(|seed| !is_new(seed))).collect(),
+        queue: VecDeque::with_capacity(2 * seeds.len()),
     };
+    fronts.queue.extend(new.clone().chain(seeds.iter().copied().filter(|seed| !is_new(seed))));
     // The new regions alone mostly settle it.
     let mut steps = new.count();
     let mut kept = loop {

@@ -137,6 +137,7 @@ fn region(linked: &LinkedTile, node: usize) -> usize {
 /// old node at its place. The result is `None` if some node has no such predecessor.
 pub fn inherit(old: &LinkedTile, new: &LinkedTile) -> Option<Vec<Arc<[LandmarkCosts]>>> {
     let surface = |linked: &LinkedTile, poly: u32| linked.tile().polygons.polys[poly as usize].attributes.surface;
+    let sides = [0, 1, 2, 3].map(|side| old.nodes_on(side));
     let predecessor = |index: usize| {
         let node = &new.nodes[index];
         if let Some(end) = new.end_of(index) {
@@ -147,9 +148,12 @@ pub fn inherit(old: &LinkedTile, new: &LinkedTile) -> Option<Vec<Arc<[LandmarkCo
         let holds = |other: &GraphNode| {
             (other.low..=other.high).contains(&middle) && surface(old, other.poly) == surface(new, node.poly)
         };
-        old.nodes_on(node.side).find(|(_, other)| holds(other)).map(|(index, _)| index as usize)
+        sides[usize::from(node.side)].clone().find(|&other| holds(&old.nodes[other]))
     };
-    let sources: Vec<usize> = (0..new.nodes.len()).map(predecessor).collect::<Option<_>>()?;
+    let mut sources = Vec::with_capacity(new.nodes.len());
+    for index in 0..new.nodes.len() {
+        sources.push(predecessor(index)?);
+    }
     let is_same = sources.iter().copied().eq(0..old.nodes.len());
     let carry = |landmark_costs: &Arc<[LandmarkCosts]>| {
         if is_same { landmark_costs.clone() } else { sources.iter().map(|&node| landmark_costs[node]).collect() }

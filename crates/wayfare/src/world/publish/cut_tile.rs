@@ -73,7 +73,7 @@ pub fn blocking_prisms(
     lock_of: impl Fn(u64) -> u8,
 ) -> Vec<Prism> {
     let (rect, headroom) = (tile.coord.rect(agent_mesh.mesh.tile_size()), agent_mesh.clearance().height);
-    let ((low, high), mut prisms) = (tile.boxes.bounds, Vec::new());
+    let ((low, high), mut prisms) = (tile.boxes.bounds, Vec::with_capacity(cutters.len()));
     let is_level = |part: &ConvexPart| part.heights[1] > low.y && part.heights[0] < high.y + headroom;
     for cutter in cutters {
         let lock = match cutter.effect {
