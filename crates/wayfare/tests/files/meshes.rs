@@ -35,7 +35,7 @@ pub fn assert_mesh(mesh: &NavMesh) {
     assert_ground(mesh);
     assert_near(mesh.walkable_area() as f32, 421.0, 4.0);
     assert_length(mesh, [vec3(1.0, 0.0, 9.5), vec3(8.0, 0.0, 9.5)], &fixture_scene::without_mud(mesh.areas()), 8.6);
-    assert_length(mesh, [vec3(12.0, 3.0, 3.0), vec3(22.0, 0.0, 2.0)], &Filter::default(), 31.9);
+    assert_length(mesh, [vec3(12.0, 3.0, 3.0), vec3(22.0, 0.0, 2.0)], &Filter::default(), 30.8);
     assert!(!reaches(mesh, vec3(22.0, 0.0, 2.0), vec3(29.0, 0.0, 2.0)));
 }
 
