@@ -160,6 +160,8 @@ impl<'a> TileCutter<'a> {
                     continue;
                 }
             }
+            let is_partly_met = !is_plain && !footprint.spans(ground.heights);
+            let ground = if is_partly_met { GroundProfile::closely_under(surface, &self.overlap) } else { ground };
             footprint.lines_on(&self.overlap, &ground, &mut lines);
             let is_known = halving.is_none() && lines == footprint.shadow;
             if (is_known || self.find_overlap(poly, &lines)) && self.trim(poly, &lines) {

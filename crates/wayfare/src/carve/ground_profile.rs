@@ -2,11 +2,14 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::math::geometry::{Plane, ceil, cyclic_pairs, from_xz, height_range, lerp_clamped, to_xz};
+use crate::math::geometry::{Plane, Rect, ceil, cyclic_pairs, from_xz, height_range, lerp_clamped, to_xz};
 use crate::mesh::HeightSurface;
 
 /// The heights of uneven ground are read this many metres apart, which is finer than the smallest piece that is cut.
 const SPACING: f32 = 0.5;
+
+/// A close reading takes about this many steps from the middle of a small outline to its furthest corner.
+const CLOSE_STEPS: f32 = 6.0;
 
 pub struct GroundProfile {
     /// The lowest and the highest ground.
@@ -24,11 +27,22 @@ impl GroundProfile {
     }
 
     pub fn under(surface: &HeightSurface, outline: &[Vec2]) -> Self {
+        Self::sampled(surface, outline, SPACING)
+    }
+
+    /// As [`under`](Self::under), for a cut that depends on the deviation. A small outline has so few points at the
+    /// usual spacing that those on a stair may all lie in one plane.
+    pub fn closely_under(surface: &HeightSurface, outline: &[Vec2]) -> Self {
+        let Rect { min, max } = Rect::around(outline.iter().copied());
+        Self::sampled(surface, outline, (min.distance(max) / (2.0 * CLOSE_STEPS)).clamp(SPACING / 10.0, SPACING))
+    }
+
+    fn sampled(surface: &HeightSurface, outline: &[Vec2], spacing: f32) -> Self {
         if let Some(plane) = surface.plane {
             let heights = height_range(outline.iter().map(|&at| surface.height(at)));
             return Self { heights, plane: Some(plane), deviation: [0.0; 2] };
         }
-        let points: Vec<Vec3> = samples(outline).map(|at| from_xz(at, surface.height(at))).collect();
+        let points: Vec<Vec3> = samples(outline, spacing).map(|at| from_xz(at, surface.height(at))).collect();
         let plane = fit(&points);
         let deviation = height_range(points.iter().map(|&point| point.y - plane.height(to_xz(point))));
         Self { heights: height_range(points.iter().map(|point| point.y)), plane: Some(plane), deviation }
@@ -36,10 +50,10 @@ impl GroundProfile {
 }
 
 /// Points all over a convex outline, on copies of it that shrink towards its middle.
-fn samples(outline: &[Vec2]) -> impl Iterator<Item = Vec2> {
+fn samples(outline: &[Vec2], spacing: f32) -> impl Iterator<Item = Vec2> {
     let middle = outline[0] + outline.iter().map(|&at| at - outline[0]).sum::<Vec2>() / outline.len() as f32;
-    let shares = |a: Vec2, b: Vec2| {
-        let count = ceil(a.distance(b) / SPACING).max(1);
+    let shares = move |a: Vec2, b: Vec2| {
+        let count = ceil(a.distance(b) / spacing).max(1);
         (0..count).map(move |k| k as f32 / count as f32)
     };
     let rungs = cyclic_pairs(outline)
