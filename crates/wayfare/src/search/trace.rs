@@ -184,8 +184,8 @@ pub fn trace_between(
     }
 }
 
-/// As [`pass_vertex`], at the vertex of the exit or else at another that the line grazes: a very short edge, such as
-/// that of a notch, can hide the one that leads on.
+/// As [`pass_vertex`], at the vertex of the exit or else at another that the line grazes, of any polygon round the
+/// first. A very short edge, such as that of a notch, can hide the vertex that leads on.
 #[cold]
 fn pass_vertices(
     mesh: &MeshData,
@@ -195,21 +195,39 @@ fn pass_vertices(
     exit: LineExit,
     visit: &mut impl FnMut(PolyRef),
 ) -> Result<PolyRef, WallHit> {
-    let (edges, mut pass) =
-        (mesh.edges(poly_ref), |at| pass_vertex(mesh, rules, line, poly_ref, at, exit.distance, visit));
-    let vertex = edges[exit.index].at;
-    pass(vertex).or_else(|hit| {
-        let is_grazed = |at: &Vec2| {
-            line.direction.perp_dot(*at - line.from).abs() <= line.tolerance
-                && at.distance(vertex) <= greater(4.0 * line.tolerance, DEEPEST_NOTCH)
-        };
-        edges
-            .iter()
-            .map(|edge| edge.at)
-            .filter(|at| *at != vertex && is_grazed(at))
-            .find_map(|at| pass(at).ok())
-            .ok_or(hit)
-    })
+    let vertex = mesh.edges(poly_ref)[exit.index].at;
+    let hit = match pass_vertex(mesh, rules, line, poly_ref, vertex, exit.distance, visit) {
+        Err(hit) => hit,
+        passed => return passed,
+    };
+    let is_grazed = |at: &Vec2| {
+        line.direction.perp_dot(*at - line.from).abs() <= line.tolerance
+            && at.distance(vertex) <= greater(4.0 * line.tolerance, DEEPEST_NOTCH)
+    };
+    for side in [TurnSide::Left, TurnSide::Right] {
+        let polygons = || fan(mesh, rules, poly_ref, vertex, side).map(|around| around.poly_ref);
+        for (steps, first) in polygons().enumerate() {
+            let mut others = mesh.edges(first).iter().map(|edge| edge.at).filter(|at| *at != vertex && is_grazed(at));
+            let leads_on = |&at: &Vec2| pass_vertex(mesh, rules, line, first, at, exit.distance, &mut drop).is_ok();
+            if let Some(other) = others.find(leads_on) {
+                polygons().take(steps + 1).skip(1).for_each(&mut *visit);
+                return pass_vertex(mesh, rules, line, first, other, exit.distance, visit);
+            }
+        }
+    }
+    Err(hit)
+}
+
+/// Returns how far a polygon carries a line that has grazed one of its vertices after `distance`.
+fn reach_in(mesh: &MeshData, rules: &FilterRules, line: &TracedLine, poly_ref: PolyRef, distance: f32) -> f32 {
+    let edges = mesh.edges(poly_ref);
+    match line.exit(edges) {
+        // The vertex may lie beside the line, so a slanting sliver can be crossed before it. That still leads on.
+        Some(exit) if !exit.at_vertex && mesh.rate(edges[exit.index].to, rules).is_finite() => {
+            greater(exit.distance, distance.next_up())
+        }
+        exit => exit.map_or(distance, |exit| exit.distance),
+    }
 }
 
 /// The polygon round a vertex that carries the line furthest, after visiting those between; or the wall that stops it.
@@ -229,8 +247,8 @@ fn pass_vertex(
     for side in [TurnSide::Left, TurnSide::Right] {
         for (steps, around) in fan(mesh, rules, first, vertex, side).enumerate() {
             // The line is known to leave the first polygon at the vertex.
-            let exit = if steps == 0 { None } else { line.exit(mesh.edges(around.poly_ref)) };
-            let (reach, rate) = (exit.map_or(distance, |exit| exit.distance), around.rate);
+            let reach = if steps == 0 { distance } else { reach_in(mesh, rules, line, around.poly_ref, distance) };
+            let rate = around.rate;
             // Along the border of two areas, the cheaper one counts.
             if reach > distance && (rate < best.1 || (rate == best.1 && reach > best.0)) {
                 best = (reach, rate, Some((side, steps, around.poly_ref)));

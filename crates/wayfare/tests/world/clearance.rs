@@ -33,8 +33,12 @@ fn samples(mesh: &NavMesh) -> Vec<Vec3> {
 }
 
 /// Carves random solids. No agent on the mesh touches one, and ground is gone only within `slack` of touching.
-fn check(mut world: World, stream: u64, count: usize, slack: f32) -> TestResult {
-    let (mut random, filter) = (Random::for_test(stream), Filter::default());
+fn check(world: World, stream: u64, count: usize, slack: f32) -> TestResult {
+    check_with(world, Random::for_test(stream), count, slack)
+}
+
+fn check_with(mut world: World, mut random: Random, count: usize, slack: f32) -> TestResult {
+    let filter = Filter::default();
     let (radius, height) = world.mesh().settings().map_or((0.0, 0.5), |agent| (agent.radius, agent.height));
     let mut query = world.mesh().query();
     let mut ground = |random: &mut Random| query.random_point(&filter, random.bits()).unwrap().position;
@@ -77,6 +81,14 @@ fn uneven_ground() -> TestResult {
     (0..9).try_for_each(|stream| check(bake_world(&levels[stream % 3]), stream as u64, 20, 0.4))
 }
 
+/// In these cases an obstacle hangs over a stair, and leaves too little headroom on the front of one step.
+#[test]
+fn low_obstacle_over_a_stair() -> TestResult {
+    let world = bake_world(&level_of(&deck_with_stairs()));
+    let mut seeds = [4, 22, 36, 40].into_iter().flat_map(|seed| [2, 5, 8].map(|stream| (seed << 20) ^ stream));
+    seeds.try_for_each(|seed| check_with(world.clone(), Random::new(seed), 20, 0.4))
+}
+
 /// A mesh made from polygons has no agent, so its holes are the shapes themselves.
 #[test]
 fn imported_mesh() -> TestResult {
@@ -86,17 +98,26 @@ fn imported_mesh() -> TestResult {
 }
 
 /// Checks a floor whose lowest corner is this far along X and Z from an origin that is 1,000 km from zero.
-fn check_far_floor(corner: f32, stream: u64) -> TestResult {
+fn check_far_floor(corner: f32, random: Random) -> TestResult {
     let (floor, place) = block([corner, -1.0, corner], [corner + 24.0, 0.0, corner + 24.0]);
     let mut level = Level::with_origin([1e6, 0.0, -1e6])?;
     level.add(&floor, place)?;
-    check(bake_world(&level), stream, 20, 0.11)
+    check_with(bake_world(&level), random, 20, 0.11)
 }
 
 /// Carving is as good 1,000 km from zero, and at the limit of 16 km from the origin.
 #[test]
 fn far_from_zero() -> TestResult {
-    [0.0, 16_000.0, -16_000.0].into_iter().zip(0..).try_for_each(|(corner, stream)| check_far_floor(corner, stream))
+    let mut corners = [0.0, 16_000.0, -16_000.0].into_iter().zip(0..);
+    corners.try_for_each(|(corner, stream)| check_far_floor(corner, Random::for_test(stream)))
+}
+
+/// In these cases a leg of a path grazes a vertex, and goes on through a sliver or past an edge of a millimetre.
+#[test]
+fn legs_that_graze_slivers_are_clear() -> TestResult {
+    let east = [2, 28, 95].map(|seed| (16_000.0, (seed << 20) ^ 1));
+    let west = [4, 19, 29, 37].map(|seed| (-16_000.0, (seed << 20) ^ 2));
+    east.into_iter().chain(west).try_for_each(|(corner, seed)| check_far_floor(corner, Random::new(seed)))
 }
 
 /// Crates that are nearly in line leave pieces of ground a few millimetres wide between them. A post removes those too.
