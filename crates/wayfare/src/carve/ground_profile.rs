@@ -85,7 +85,7 @@ mod tests {
     #[test]
     fn the_fitted_plane_is_the_one_that_the_points_lie_in() {
         let outline = [Vec2::new(100.0, 7.0), Vec2::new(103.0, 7.0), Vec2::new(101.0, 9.0)];
-        let points: Vec<Vec3> = samples(&outline).map(|at| from_xz(at, 0.5 * at.x - 0.25 * at.y)).collect();
+        let points: Vec<Vec3> = samples(&outline, SPACING).map(|at| from_xz(at, 0.5 * at.x - 0.25 * at.y)).collect();
         assert!(fit(&points).slope.abs_diff_eq(Vec2::new(0.5, -0.25), 1e-3));
     }
 }
