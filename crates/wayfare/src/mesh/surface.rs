@@ -8,10 +8,13 @@ use glam::Vec2;
 use super::facets::{Facet, FacetGrid};
 use super::patch_table::{PatchGround, PatchTable};
 use crate::level::area::Area;
-use crate::math::geometry::{Plane, greater};
+use crate::math::geometry::{Plane, greater, lesser};
 
 /// A marked area laid flat on plain ground is what one walks on, even if it lies this many metres lower.
 pub const MARKED_LIFT: f32 = 0.005;
+
+/// The bottom of a slot that is shallower than this is the ground, in metres. It is within the mesh's error in height.
+const LEAST_SLOT_DEPTH: f32 = 0.08;
 
 /// A stretch of ground that does not overlap itself.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -87,12 +90,14 @@ impl HeightSurface {
 }
 
 /// Of the facets that may lie under a point, the highest that does or else the nearest, with its height there. A slot
-/// narrower than `spacing` is bridged, if it is also deeper than that.
+/// is bridged if it is narrower than `spacing`, and deeper than it is wide.
 #[inline(always)]
 fn ground_among<'a>(near: impl Iterator<Item = &'a Facet> + Clone, at: Vec2, spacing: f32) -> Option<(&'a Facet, f32)> {
     let Some(highest) = highest_over(near.clone(), at) else { return nearest_ground(near, at) };
-    let (above, ceiling) = (highest.1 + spacing, near.clone().map(|facet| facet.heights()[1]).fold(f32::MIN, greater));
-    if ceiling > above { slot_side(near, at, above, spacing / 2.0).or(Some(highest)) } else { Some(highest) }
+    let depth = near.clone().map(|facet| facet.heights()[1]).fold(f32::MIN, greater) - highest.1;
+    // Facets with no grid are those of an imported polygon, which has no slots.
+    let may_be_slot = depth > LEAST_SLOT_DEPTH && spacing.is_finite();
+    may_be_slot.then(|| slot_side(near, at, highest.1, spacing)).flatten().or(Some(highest))
 }
 
 /// The highest of the facets that lie under a point, with its height there.
@@ -116,22 +121,24 @@ fn nearest_ground<'a>(near: impl Iterator<Item = &'a Facet>, at: Vec2) -> Option
     Some((facet, facet.height(at)))
 }
 
-/// If a point lies in a bridged slot, returns the facet at the slot's nearer side, so that the floor far below does not
-/// count. A slot has facets on two opposite sides that are higher than `above` and within `reach`.
+/// If a point lies in a bridged slot, returns the facet at the slot's nearer side, so that the floor at `bottom` does
+/// not count. A slot has higher facets on two opposite sides.
 #[inline(never)]
 fn slot_side<'a>(
     near: impl Iterator<Item = &'a Facet> + Clone,
     at: Vec2,
-    above: f32,
-    reach: f32,
+    bottom: f32,
+    widest: f32,
 ) -> Option<(&'a Facet, f32)> {
+    let reach = |top: f32| (top - bottom > LEAST_SLOT_DEPTH).then(|| lesser(top - bottom, widest) / 2.0);
     // On a stair most points have the next step nearby, but nothing opposite it. These cheap tests show that.
-    let may_be_side = |facet: &Facet| facet.reach()[1] > above && !facet.is_far_from(at, reach);
-    if near.clone().fold(0, |count, facet| count + u32::from(may_be_side(facet))) < 2 {
+    let may_be_side = |facet: &&Facet| reach(facet.heights()[1]).is_some_and(|reach| !facet.is_far_from(at, reach));
+    if near.clone().filter(may_be_side).count() < 2 {
         return None;
     }
-    let ways = near.filter(|facet| may_be_side(facet)).map(|facet| (facet, facet.nearest_on_outline(at) - at));
-    let mut sides = ways.filter(|(facet, way)| way.length_squared() < reach * reach && facet.height(at) > above);
+    let ways = near.filter(may_be_side).map(|facet| (facet, facet.nearest_on_outline(at) - at));
+    let mut sides =
+        ways.filter(|(facet, way)| reach(facet.height(at)).is_some_and(|reach| way.length_squared() < reach * reach));
     let (facet, way) = sides.clone().min_by_key(|(_, way)| way.length_squared().to_bits())?;
     sides.any(|(_, other)| other.dot(way) < 0.0).then(|| (facet, facet.height(at)))
 }

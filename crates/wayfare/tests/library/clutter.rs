@@ -82,6 +82,21 @@ fn slats_are_bridged_up_to_the_gap_and_keep_their_sides() {
 }
 
 #[test]
+fn a_boardwalk_keeps_its_height_over_its_slots() {
+    for_each_seed(30, |random| {
+        let (place, y, slot) = (anywhere(random), random.range(0.13, 2.2), random.range(0.01, 0.055));
+        let (pitch, half) = (slot + random.range(0.04, 0.25), random.range(0.7, 1.5));
+        let plank = |k: usize| box_mesh([k as f32 * pitch + slot, y - 0.03, -half], [(k + 1) as f32 * pitch, y, half]);
+        let boardwalk = merged(&Vec::from_iter((0..(6.0 / pitch) as usize).map(plank)));
+        let mesh = bake_mesh(&[square_floor(20.0), transformed(&boardwalk, place)]);
+        for _ in 0..2000 {
+            let at = place.transform_point3(vec3(random.range(1.0, 5.0), y, random.range(0.55 - half, half - 0.55)));
+            assert_near(mesh.query().nearest(at, &Filter::default()).unwrap().unwrap().position.y, y, 0.05);
+        }
+    });
+}
+
+#[test]
 fn a_hole_that_a_foot_spans_is_bridged() {
     // Four slabs leave a square hole between them.
     for_each_seed(100, |random| {

@@ -192,13 +192,14 @@ impl PatchSamples {
         columns.into_iter().zip(self.heights).filter(|sample| sample.1.is_finite())
     }
 
-    /// Whether a floor may reach into the patch, and is large enough to matter.
+    /// Whether a floor may reach into the patch or border on a slot in it, and is large enough to matter.
     #[inline(always)]
     fn is_reached_by(&self, floor: &LevelFace, metrics: &BakeMetrics) -> bool {
         let middle = metrics.column(self.first.x, self.first.y) + metrics.cell / 2.0;
-        floor.rect.overlaps(Rect { min: middle, max: middle }.grown(metrics.cell))
+        let gap = 2.0 * metrics.padding;
+        floor.rect.overlaps(Rect { min: middle, max: middle }.grown(metrics.cell + gap))
             & ((floor.rect.max - floor.rect.min).max_element() > metrics.cell / 2.0)
-            & floor.distances(middle).simd_le(f32x4::splat(1.42 * metrics.cell)).all()
+            & floor.distances(middle).simd_le(f32x4::splat(1.42 * metrics.cell + gap)).all()
     }
 
     /// Whether every sample is more than a step above a floor. Such a floor goes on under a ramp or a platform, and must
@@ -208,7 +209,7 @@ impl PatchSamples {
         extent(self.heights.into())[0] > floor.heights[0] + metrics.climb && self.samples(metrics).all(is_over)
     }
 
-    /// Whether a floor is a storey above the sample that is nearest to it. It may still be level with the ground in a
+    /// Whether a floor is a storey above the sample under it, or above all samples. It may still be level with the ground in a
     /// cell beside the patch, as a ramp is that passes over the patch.
     fn is_below(&self, floor: &LevelFace, metrics: &BakeMetrics) -> bool {
         if floor.heights[1] <= extent(self.heights.into())[0] + metrics.storey_gap {
@@ -216,6 +217,9 @@ impl PatchSamples {
         }
         let miss = |at: Vec2| extent(floor.distances(at))[1];
         let nearest = self.samples(metrics).reduce(|a, b| if miss(b.0) < miss(a.0) { b } else { a });
-        nearest.is_some_and(|(at, y)| floor.clamped_height(at) > y + metrics.storey_gap)
+        let is_under = |(at, y): (Vec2, f32)| floor.clamped_height(at) > y + metrics.storey_gap;
+        // A thin plank may lie between the samples of its bridge, and nearer to one on the floor beside the bridge.
+        nearest
+            .is_some_and(|nearest| is_under(nearest) && (miss(nearest.0) <= 0.0 || self.samples(metrics).all(is_under)))
     }
 }
