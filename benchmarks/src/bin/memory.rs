@@ -47,7 +47,8 @@ fn count_crowd(agents: usize) -> Result<()> {
     Ok(())
 }
 
-/// Prints the heap bytes at the bake's peak, of the finished mesh, and at the peak of finding paths.
+/// Prints the heap bytes at the bake's peak, of the finished mesh, and at the peak of finding paths. Last come those
+/// of a mesh whose radius is fixed.
 fn count_town(lots: u32) -> Result<()> {
     let level = town::plain(lots)?;
     let with_level = HEAP.current_usage();
@@ -57,7 +58,12 @@ fn count_town(lots: u32) -> Result<()> {
 
     HEAP.reset_peak_usage();
     find_paths(&mesh)?;
-    println!("{bake_peak} {} {}", with_mesh - with_level, HEAP.peak_usage() - with_mesh);
+    let query_peak = HEAP.peak_usage() - with_mesh;
+
+    let (mut settings, before) = (BakeSettings::default(), HEAP.current_usage());
+    settings.fixed_radius = true;
+    let _shipped = NavMesh::bake(&level, &settings)?;
+    println!("{bake_peak} {} {query_peak} {}", with_mesh - with_level, HEAP.current_usage() - before);
     Ok(())
 }
 

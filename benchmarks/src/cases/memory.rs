@@ -19,11 +19,14 @@ pub fn count(what: &str, size: u32) -> Result<Vec<f64>> {
 
 /// The town's mesh, against the smallest of Detour's.
 pub fn against_detour(scene: &Scene) -> Result<Report> {
-    let ours = count("town", town::LOTS)?[1];
+    let counts = count("town", town::LOTS)?;
+    let (ours, shipped) = (counts[1], counts[3]);
     let peer = scene.peers()?.iter().map(|mesh| mesh.bytes() as f64 / 1e6).fold(f64::INFINITY, f64::min);
     let mut report = Report::default();
     report.show("mesh_mb", ours, Some(peer));
     report.show_ratio("times_as_large", Some(ours / peer));
+    report.show("fixed_radius_mb", shipped, Some(peer));
+    report.show_ratio("fixed_radius_times_as_large", Some(shipped / peer));
     Ok(report)
 }
 

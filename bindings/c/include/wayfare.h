@@ -1574,6 +1574,8 @@ typedef struct WfBakeSettings {
     // If `has_bounds` is set, nothing is baked outside this box. One agent may set it for all.
     struct WfAabb bounds;
     bool has_bounds;
+    // Leaves out what only `wf_world_add_agent_radius` needs, which saves memory. That call is then refused.
+    bool fixed_radius;
 } WfBakeSettings;
 
 // A point in range.
@@ -1670,6 +1672,8 @@ typedef struct WfBakeOptions {
     float jump_distance;
     float jump_height;
     float link_spacing;
+    // Leaves out what only `wf_world_add_agent_radius` needs. False replaces nothing.
+    bool fixed_radius;
     // How the scene's level files are read.
     const struct WfReadOptions *read;
     // Two opposite corners of the box to bake within, in the level's own coordinates.

@@ -103,6 +103,9 @@ namespace Wayfare
         /// <summary>The side of a tile.</summary>
         public float? TileSize { get; set; }
 
+        /// <summary>Leaves out what only <c>AddAgentRadius</c> needs. False replaces nothing.</summary>
+        public bool FixedRadius { get; set; }
+
         /// <summary>Bakes nothing beforehand, and then only the tiles this near to an agent.</summary>
         public float? AroundAgents { get; set; }
 
@@ -147,6 +150,7 @@ namespace Wayfare
                 Gap = Given(given.Gap, nameof(Gap)),
                 MinIslandArea = Given(given.MinIslandArea, nameof(MinIslandArea)),
                 TileSize = Given(given.TileSize, nameof(TileSize)),
+                FixedRadius = given.FixedRadius,
                 AroundAgents = Given(given.AroundAgents, nameof(AroundAgents)),
                 DropHeight = Given(given.DropHeight, nameof(DropHeight)),
                 JumpDistance = Given(given.JumpDistance, nameof(JumpDistance)),

@@ -3459,6 +3459,10 @@ namespace Wayfare
         public float JumpHeight;
         public float LinkSpacing;
         /// <summary>
+        ///  Leaves out what only `wf_world_add_agent_radius` needs. False replaces nothing.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool FixedRadius;
+        /// <summary>
         ///  How the scene's level files are read.
         /// </summary>
         public NativeReadOptions* Read;
@@ -4174,6 +4178,10 @@ namespace Wayfare
         /// </summary>
         public Aabb Bounds;
         [MarshalAs(UnmanagedType.U1)] public bool HasBounds;
+        /// <summary>
+        ///  Leaves out what only `wf_world_add_agent_radius` needs, which saves memory. That call is then refused.
+        /// </summary>
+        [MarshalAs(UnmanagedType.U1)] public bool FixedRadius;
     }
 
     /// <summary>

@@ -106,6 +106,7 @@ class _SizeOptions(TypedDict, total=False):
     gap: float
     min_island_area: float
     tile_size: float
+    fixed_radius: bool
     threads: int
 
 @type_check_only

@@ -30,7 +30,7 @@ fn overrides(options: Option<&Dict>) -> CallResult<BakeOptions> {
     let mut overrides = BakeOptions::default();
     apply!(options, overrides: radius height climb slope gap min_island_area tile_size threads around_agents drop_height
         jump_distance jump_height link_spacing bounds keep_from scale up areas ignore only unwalkable two_sided
-        buffer_folder gltf_scene heightmap mask cell);
+        buffer_folder gltf_scene heightmap mask cell fixed_radius);
     Ok(overrides)
 }
 

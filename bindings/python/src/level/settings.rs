@@ -11,7 +11,7 @@ use crate::convert::frame::Frame;
 use crate::convert::options::{Dict, Settings, apply, read, settings};
 use crate::convert::value::Value;
 
-settings!(BakeSettings: radius height climb slope gap min_island_area tile_size bounds threads);
+settings!(BakeSettings: radius height climb slope gap min_island_area tile_size bounds fixed_radius threads);
 settings!(VolumeSettings: center size cell max_radius refine radii regions threads);
 settings!(Link: name kind two_way width area cost seconds capacity manual agent_types enabled snap tag);
 settings!(Agent: facing radius height speed acceleration turn_rate stopping_distance auto_brake clearance smooth

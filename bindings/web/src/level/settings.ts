@@ -20,6 +20,8 @@ export interface BakeSettings {
   tileSize?: number;
   /** The lowest and the highest corner of a box, outside which nothing is baked. */
   bounds?: readonly [Vec3Like, Vec3Like];
+  /** Leaves out what only `World.addAgentRadius` needs, which saves memory. That call then throws. Default: false. */
+  fixedRadius?: boolean;
 }
 
 /** Which drops and jumps to generate. The default makes none. */

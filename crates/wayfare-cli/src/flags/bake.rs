@@ -17,6 +17,9 @@ pub struct BakeFlags {
     /// Drop islands that are smaller than this [default: the square of the agent's width]
     #[arg(long, value_name = "M2")]
     min_island_area: Option<f32>,
+    /// Make a smaller mesh, from which a game cannot derive one for another radius
+    #[arg(long)]
+    fixed_radius: bool,
     /// Bake only inside the box with these corners; the mesh is cut off at its sides
     #[arg(long, value_name = "X,Y,Z,X,Y,Z", value_parser = parse_box, allow_hyphen_values = true)]
     bounds: Option<[DVec3; 2]>,
@@ -84,7 +87,7 @@ impl BakeFlags {
     pub fn options(&self) -> BakeOptions {
         let (mut options, Self { agent, links, .. }) = (self.level.options(), self);
         (options.threads, options.tile_size) = (self.threads, self.tile_size);
-        options.min_island_area = self.min_island_area;
+        (options.min_island_area, options.fixed_radius) = (self.min_island_area, self.fixed_radius.then_some(true));
         (options.bounds, options.keep_from) = (self.bounds, self.keep_from.clone());
         (options.radius, options.height) = (agent.radius, agent.height);
         (options.climb, options.slope, options.gap) = (agent.climb, agent.slope, agent.gap);

@@ -66,7 +66,7 @@ pub unsafe fn read_bake_options(options: *const BakeOptions) -> CallResult<wayfa
         [given.gap, given.min_island_area, given.tile_size, given.around_agents].map(unless_negative);
     [own.drop_height, own.jump_distance, own.jump_height, own.link_spacing] =
         [given.drop_height, given.jump_distance, given.jump_height, given.link_spacing].map(unless_negative);
-    own.threads = given.threads.try_into().ok();
+    (own.threads, own.fixed_radius) = (given.threads.try_into().ok(), given.fixed_radius.then_some(true));
     own.bounds = optional(given.bounds.cast::<[Origin; 2]>()).map(|corners| corners.map(Into::into));
     own.keep_from =
         slice("options.keep_from", given.keep_from, given.keep_from_count)?.iter().map(|&point| point.into()).collect();

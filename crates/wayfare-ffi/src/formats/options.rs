@@ -128,6 +128,8 @@ pub struct BakeOptions {
     pub jump_distance: f32,
     pub jump_height: f32,
     pub link_spacing: f32,
+    /// Leaves out what only `wf_world_add_agent_radius` needs. False replaces nothing.
+    pub fixed_radius: bool,
     /// How the scene's level files are read.
     pub read: *const ReadOptions,
     /// Two opposite corners of the box to bake within, in the level's own coordinates.
@@ -137,7 +139,7 @@ pub struct BakeOptions {
     pub keep_from_count: usize,
 }
 
-growable!(BakeOptions {});
+growable!(BakeOptions { fixed_radius <= true });
 
 impl Default for BakeOptions {
     fn default() -> Self {
@@ -156,6 +158,7 @@ impl Default for BakeOptions {
             jump_distance: -1.0,
             jump_height: -1.0,
             link_spacing: -1.0,
+            fixed_radius: false,
             read: std::ptr::null(),
             bounds: std::ptr::null(),
             keep_from: std::ptr::null(),

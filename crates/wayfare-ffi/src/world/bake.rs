@@ -39,9 +39,11 @@ pub struct BakeSettings {
     /// If `has_bounds` is set, nothing is baked outside this box. One agent may set it for all.
     pub bounds: Aabb,
     pub has_bounds: bool,
+    /// Leaves out what only `wf_world_add_agent_radius` needs, which saves memory. That call is then refused.
+    pub fixed_radius: bool,
 }
 
-growable!(BakeSettings { has_bounds <= true });
+growable!(BakeSettings { has_bounds <= true, fixed_radius <= true });
 
 impl Default for BakeSettings {
     fn default() -> Self {
@@ -60,6 +62,7 @@ impl Default for BakeSettings {
             gap,
             bounds: Aabb::default(),
             has_bounds: false,
+            fixed_radius: false,
         }
     }
 }
@@ -67,7 +70,7 @@ impl Default for BakeSettings {
 impl BakeSettings {
     pub fn new(own: &wayfare::BakeSettings, coordinates: Coordinates) -> Self {
         let mut settings = Self { threads: own.threads as u32, has_bounds: own.bounds.is_some(), ..Self::default() };
-        copy_fields!(settings = own: radius, height, climb, slope, min_island_area, tile_size, gap);
+        copy_fields!(settings = own: radius, height, climb, slope, min_island_area, tile_size, gap, fixed_radius);
         settings.bounds = Aabb::or_zero(own.bounds, coordinates);
         settings
     }
@@ -80,6 +83,7 @@ impl BakeSettings {
         settings.min_island_area = unless_negative(self.min_island_area).unwrap_or(settings.min_island_area);
         settings.tile_size = unless_negative(self.tile_size).unwrap_or(settings.tile_size);
         (settings.slope, settings.threads) = (self.slope, self.threads as usize);
+        settings.fixed_radius = self.fixed_radius;
         settings
     }
 }

@@ -21,7 +21,7 @@ pub(super) const KEYS: &[&[&str]] = &[
     LEVEL_KEYS,
     CHOICE_KEYS,
     LEAP_KEYS,
-    &["tile_size", "threads", "bounds", "keep_from", "around_agents"],
+    &["tile_size", "fixed_radius", "threads", "bounds", "keep_from", "around_agents"],
 ];
 
 /// Settings that replace those of a scene's `[bake]`, as the command line's flags do. The default replaces none.
@@ -43,6 +43,8 @@ pub struct BakeOptions {
     pub min_island_area: Option<f32>,
     /// The side of a tile.
     pub tile_size: Option<f32>,
+    /// Leaves out what only [`add_agent_radius`](wayfare::World::add_agent_radius) needs.
+    pub fixed_radius: Option<bool>,
     /// How many threads to use; 0 means all cores.
     pub threads: Option<usize>,
     /// Bakes nothing beforehand, and then only the tiles this near to an agent.
@@ -101,6 +103,7 @@ impl BakeOptions {
             gap: table.get("gap")?,
             min_island_area: table.get("min_island_area")?,
             tile_size: table.get("tile_size")?,
+            fixed_radius: table.get("fixed_radius")?,
             threads: table.get("threads")?,
             around_agents: table.get("around_agents")?,
             drop_height: table.get("drop_height")?,
@@ -134,6 +137,7 @@ impl BakeOptions {
             gap: self.gap.or(other.gap),
             min_island_area: self.min_island_area.or(other.min_island_area),
             tile_size: self.tile_size.or(other.tile_size),
+            fixed_radius: self.fixed_radius.or(other.fixed_radius),
             threads: self.threads.or(other.threads),
             around_agents: self.around_agents.or(other.around_agents),
             drop_height: self.drop_height.or(other.drop_height),
@@ -167,6 +171,7 @@ impl BakeOptions {
             ("gap", self.gap.is_some()),
             ("min_island_area", self.min_island_area.is_some()),
             ("tile_size", self.tile_size.is_some()),
+            ("fixed_radius", self.fixed_radius.is_some()),
             ("threads", self.threads.is_some()),
             ("around_agents", self.around_agents.is_some()),
             ("drop_height", self.drop_height.is_some()),
@@ -200,6 +205,7 @@ impl BakeOptions {
         agent.gap = self.gap.unwrap_or(agent.gap);
         agent.min_island_area = self.min_island_area.unwrap_or(agent.min_island_area);
         agent.tile_size = self.tile_size.unwrap_or(agent.tile_size);
+        agent.fixed_radius = self.fixed_radius.unwrap_or(agent.fixed_radius);
         agent.threads = self.threads.unwrap_or(agent.threads);
         agent
     }

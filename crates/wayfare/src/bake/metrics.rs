@@ -50,6 +50,8 @@ pub struct BakeMetrics {
     pub storey_gap: f32,
     /// The box that the mesh is cut to.
     pub bounds: Option<(Vec3, Vec3)>,
+    /// Whether tiles leave out what a bake for another radius would need.
+    pub is_radius_fixed: bool,
 }
 
 impl BakeMetrics {
@@ -76,6 +78,7 @@ impl BakeMetrics {
             margin: 0,
             storey_gap,
             bounds: settings.bounds,
+            is_radius_fixed: settings.fixed_radius,
         };
         metrics.for_radius(radius)
     }

@@ -7,6 +7,7 @@ use super::diagnose::likely_cause;
 use super::instance::{MeshInstance, instances_of};
 use super::metrics::BakeMetrics;
 use super::report::{BakeReport, BakeStage, Stopwatch};
+use super::resize::drop_resize_data;
 use super::small_islands::drop_small_islands;
 use super::tile::TileBaker;
 use super::tiled_level::{TileInput, TiledLevel};
@@ -121,10 +122,12 @@ fn bake_for_agents(
     Ok((tiles, watch))
 }
 
-/// Cuts a tile to the bounds, or discards it if it has no ground.
+/// Cuts a tile to the bounds and leaves out what it need not keep, or discards it if it has no ground.
 fn finished(tile: Option<Tile>, metrics: &BakeMetrics) -> Result<Option<Arc<Tile>>, Error> {
     let tile = tile.filter(|tile| !tile.geometry.surfaces.is_empty());
-    tile.map(|tile| cut_to_bounds(tile, metrics).map(Arc::new)).transpose()
+    let mut tile = tile.map(|tile| cut_to_bounds(tile, metrics)).transpose()?;
+    tile.iter_mut().filter(|_| metrics.is_radius_fixed).for_each(drop_resize_data);
+    Ok(tile.map(Arc::new))
 }
 
 pub fn mesh_header(level: &Level, settings: &BakeSettings) -> MeshHeader {

@@ -1,5 +1,8 @@
 //! Recovers a tile's nodes and outlines from what baked tiles keep, so that it can be baked for another radius.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use glam::{IVec2, Vec2, Vec3};
 
 use super::heightfield::{GroundNode, Heightfield, NodeLink};
@@ -8,6 +11,23 @@ use super::metrics::BakeMetrics;
 use super::outlines::{OutlineVertex, Outlines};
 use crate::math::geometry::{ceil, floor, from_xz, to_xz};
 use crate::mesh::{Barrier, FacetGrid, HeightSurface, PATCH, Tile};
+
+/// Removes from a tile what only a bake for another radius reads: its markings, the surfaces that have no polygon, and
+/// the samples of those that are planes.
+pub fn drop_resize_data(tile: &mut Tile) {
+    let geometry = Arc::make_mut(&mut tile.geometry);
+    let (old, mut numbers) = (std::mem::take(&mut geometry.surfaces), Vec::new());
+    let used = BTreeSet::from_iter(tile.polygons.polys.iter().map(|poly| poly.attributes.surface));
+    for (surface, number) in old.into_iter().zip(0..) {
+        numbers.push(geometry.surfaces.len() as u32);
+        if used.contains(&number) {
+            geometry.surfaces.push(surface.plane.map_or(surface, HeightSurface::of_plane));
+        }
+    }
+    tile.polygons.polys.iter_mut().for_each(|poly| poly.attributes.surface = numbers[poly.attributes.surface as usize]);
+    geometry.markings = Vec::new();
+    geometry.shrink_to_fit();
+}
 
 /// Fills the heightfield of the tile whose corner is `origin` from the surfaces of the tiles round it.
 pub fn recover_nodes(

@@ -11,11 +11,15 @@ use crate::mesh::MeshHeader;
 use crate::mesh::bake_settings::BakeSettings;
 use crate::mesh::filter::Filter;
 
+/// This bit of the byte that counts the parts of the settings says that the radius is fixed.
+const FIXED_RADIUS: u8 = 0x80;
+
 pub fn write_header(out: &mut Writer, header: &MeshHeader) {
     header.origin.to_array().into_iter().for_each(|value| out.u64(value.to_bits()));
     out.floats(&[header.tile_size, header.storey_gap]);
     // The byte counts the parts that follow: none, the agent, or the agent and the bounds.
-    out.u8(header.settings.as_ref().map_or(0, |s| 1 + u8::from(s.bounds.is_some())));
+    let parts = |s: &BakeSettings| (1 + u8::from(s.bounds.is_some())) | if s.fixed_radius { FIXED_RADIUS } else { 0 };
+    out.u8(header.settings.as_ref().map_or(0, parts));
     if let Some(s) = &header.settings {
         out.floats(&[s.radius, s.height, s.climb, s.slope, s.min_island_area, s.gap, header.baked_radius]);
         s.bounds.iter().for_each(|bounds| out.put(bounds));
@@ -28,17 +32,29 @@ pub fn read_header(input: &mut Reader) -> Result<MeshHeader, Error> {
     let (origin, tile_size, storey_gap) = (check_origin(origin).map_err(damaged)?, input.f32()?, input.f32()?);
     require((1.0..=1024.0).contains(&tile_size) && storey_gap >= 0.0, "its tile size is out of range")?;
     let parts = input.u8()?;
-    require(parts <= 2, "its settings are of an unknown kind")?;
-    let (settings, baked_radius) = (parts > 0).then(|| read_agent(input, tile_size, parts == 2)).transpose()?.unzip();
+    require(parts == 0 || matches!(parts & !FIXED_RADIUS, 1 | 2), "its settings are of an unknown kind")?;
+    let (settings, baked_radius) = (parts > 0).then(|| read_agent(input, tile_size, parts)).transpose()?.unzip();
     let baked_radius = baked_radius.unwrap_or(0.0);
     Ok(MeshHeader { origin, tile_size, storey_gap, settings, baked_radius, areas: read_areas(input)? })
 }
 
 /// The settings, and the radius that the ground was baked for, which is 0 for a mesh made from polygons.
-fn read_agent(input: &mut Reader, tile_size: f32, has_bounds: bool) -> Result<(BakeSettings, f32), Error> {
+fn read_agent(input: &mut Reader, tile_size: f32, parts: u8) -> Result<(BakeSettings, f32), Error> {
     let [radius, height, climb, slope, min_island_area, gap, baked_radius] = input.get()?;
-    let bounds = has_bounds.then(|| input.get()).transpose()?;
-    let settings = BakeSettings { radius, height, climb, slope, gap, min_island_area, tile_size, bounds, threads: 0 };
+    let bounds = (parts & !FIXED_RADIUS == 2).then(|| input.get()).transpose()?;
+    let fixed_radius = parts & FIXED_RADIUS != 0;
+    let settings = BakeSettings {
+        radius,
+        height,
+        climb,
+        slope,
+        gap,
+        min_island_area,
+        tile_size,
+        bounds,
+        fixed_radius,
+        threads: 0,
+    };
     settings.validate().map_err(damaged)?;
     require(baked_radius == 0.0 || (0.05..=50.0).contains(&baked_radius), "its baked radius is out of range")?;
     Ok((settings, baked_radius))

@@ -33,6 +33,9 @@ pub struct BakeSettings {
     /// sides, and does not keep a radius from them. All agents of a bake share the box, so one may set it for all.
     /// Default: none.
     pub bounds: Option<(Vec3, Vec3)>,
+    /// Leaves out what only [`add_agent_radius`](crate::World::add_agent_radius) needs, which saves memory and makes
+    /// files smaller. That call is then refused, and all else gives the same results. Default: false.
+    pub fixed_radius: bool,
     /// How many threads to bake on, up to 1024; 0 means all cores. It never changes the result, and is not saved.
     pub threads: usize,
 }
@@ -49,7 +52,8 @@ impl BakeSettings {
     pub fn for_agent(radius: f32, height: f32) -> Self {
         let min_island_area = 4.0 * radius * radius;
         let (climb, gap) = ((height / 2.0).min(0.4), (radius / 2.0).min(0.06));
-        Self { radius, height, climb, slope: 45.0, gap, min_island_area, tile_size: 0.0, bounds: None, threads: 0 }
+        let (slope, tile_size, bounds, fixed_radius, threads) = (45.0, 0.0, None, false, 0);
+        Self { radius, height, climb, slope, gap, min_island_area, tile_size, bounds, fixed_radius, threads }
     }
 
     /// Refuses, by name, the first setting that is out of range. A bake does this itself.

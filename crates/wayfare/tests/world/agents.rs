@@ -89,6 +89,31 @@ fn a_new_radius_matches_a_bake() -> TestResult {
     Ok(())
 }
 
+/// A mesh whose radius is fixed is smaller, has the same ground before and after carving, and refuses another radius.
+#[test]
+fn a_fixed_radius_changes_nothing_else() {
+    for_each_seed(6, |random| {
+        let level = level_of_meshes(&random_clutter(random, 20.0, 40));
+        let bytes = [false, true].map(|is_fixed| {
+            let settings = with(BakeSettings::default(), |agent| agent.fixed_radius = is_fixed);
+            NavMesh::bake(&level, &settings).unwrap().to_bytes()
+        });
+        assert!(bytes[1].len() < bytes[0].len());
+        let mut worlds = bytes.map(|bytes| World::from_bytes(&bytes).unwrap());
+        for _ in 0..4 {
+            let ground = |world: &World| Vec::from_iter(world.mesh().polygons().map(|p| Vec::from_iter(p.vertices())));
+            assert_eq!(ground(&worlds[0]), ground(&worlds[1]));
+            let (at, width) = (random.point_xz(15.0), random.range(1.0, 8.0));
+            for world in &mut worlds {
+                world.add_obstacle(box_obstacle(at.x, at.z, width, 2.0)).unwrap();
+                world.publish().unwrap();
+            }
+        }
+        let refusal = worlds[1].add_agent_radius(AgentType::default(), 1.0).unwrap_err();
+        assert!(refusal.to_string().contains("fixed_radius"), "{refusal}");
+    });
+}
+
 /// An agent too large for a mesh is told so, a world picks the smallest type that fits, and a radius that the kept
 /// samples cannot serve is refused.
 #[test]

@@ -36,6 +36,7 @@ record!(BakeOptions {
     min_island_area,
     tile_size,
     bounds,
+    fixed_radius,
     around_agents,
     drop_height,
     jump_distance,

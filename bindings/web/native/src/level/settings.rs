@@ -4,7 +4,7 @@ use wayfare::{AroundSettings, BakeSettings, LeapSettings, VolumeRegion, VolumeSe
 
 use crate::bridge::*;
 
-record!(BakeSettings { radius, height, climb, slope, gap, min_island_area, tile_size, bounds });
+record!(BakeSettings { radius, height, climb, slope, gap, min_island_area, tile_size, bounds, fixed_radius });
 from_js!(BakeSettings: |value| Fields::read(value, |fields| {
     let usual = BakeSettings::default();
     BakeSettings::for_agent(fields.or("radius", usual.radius)?, fields.or("height", usual.height)?).with_fields(fields)

@@ -82,6 +82,9 @@ impl World {
 fn empty_mesh_with_radius(parent: &MeshData, radius: f32, type_count: usize) -> Result<NavMesh, Error> {
     let no_radius = || Error::value("like", "was made from polygons, and has no radius to change");
     let baked = parent.header.baked_settings().ok_or_else(no_radius)?;
+    if baked.fixed_radius {
+        return Err(Error::value("like", "was baked with fixed_radius; bake it without, or bake the other radius too"));
+    }
     if parent.header.baked_radius != baked.radius {
         return Err(Error::value("like", "got its own radius after baking; start from the mesh that was baked"));
     }
