@@ -9,7 +9,8 @@ use crate::error::Error;
 use crate::level::check_point;
 use crate::math::clip::{Clipper, from_lattice, to_lattice};
 use crate::math::geometry::{
-    Rect, closest_on_segment, cyclic_pairs, exact_orientation, from_xz, height_range, orientation, signed_area, to_xz,
+    Plane, Rect, clip_span, closest_on_segment, cyclic_pairs, exact_orientation, from_xz, height_range, lerp_clamped,
+    orientation, signed_area, to_xz,
 };
 use crate::math::partition::ConvexPartition;
 
@@ -138,16 +139,23 @@ impl ConvexPart {
         if self.is_upright() || (low <= self.heights[0] && self.heights[1] <= high) {
             return None;
         }
-        let mut points = Vec::new();
-        for &[a, b] in &self.edges {
-            let mut span = [0.0, 1.0];
-            crate::math::geometry::clip_span(&mut span, a.y - low, b.y - low);
-            crate::math::geometry::clip_span(&mut span, high - a.y, high - b.y);
-            if span[0] <= span[1] {
-                points.extend(span.map(|t| crate::math::geometry::lerp_clamped(to_xz(a), to_xz(b), t)));
-            }
-        }
-        Some(hull(points))
+        Some(self.section_over(Plane::default(), [low, high]))
+    }
+
+    /// What a part that is not upright covers between two heights over a plane.
+    pub fn section_over(&self, plane: Plane, band: [f32; 2]) -> Vec<Vec2> {
+        hull(self.points_over(plane, band).collect())
+    }
+
+    /// The ends of its edges, as far as those are between two heights over a plane.
+    pub fn points_over(&self, plane: Plane, [low, high]: [f32; 2]) -> impl Iterator<Item = Vec2> {
+        let clipped = move |ends: &[Vec3; 2]| {
+            let (mut span, [from, to]) = ([0.0, 1.0], ends.map(|end| end.y - plane.height(to_xz(end))));
+            clip_span(&mut span, from - low, to - low);
+            clip_span(&mut span, high - from, high - to);
+            (span[0] <= span[1]).then(|| span.map(|t| lerp_clamped(to_xz(ends[0]), to_xz(ends[1]), t)))
+        };
+        self.edges.iter().filter_map(clipped).flatten()
     }
 }
 

@@ -78,7 +78,16 @@ fn level_ground() -> TestResult {
 #[test]
 fn uneven_ground() -> TestResult {
     let levels = [terrain_level(|x, z| 0.5 * x + 0.2 * z), terrain_level(steep_hills), level_of(&deck_with_stairs())];
-    (0..9).try_for_each(|stream| check(bake_world(&levels[stream % 3]), stream as u64, 20, 0.4))
+    (0..9).try_for_each(|stream| check(bake_world(&levels[stream % 3]), stream as u64, 20, 0.3))
+}
+
+/// In these cases a tilted obstacle is partly sunk into a steep slope, or partly above the agent's head.
+#[test]
+fn tilted_obstacles_on_a_slope() -> TestResult {
+    let world = bake_world(&terrain_level(|x, z| 0.5 * x + 0.2 * z));
+    let mut seeds =
+        [30, 83, 131, 152, 187, 198].into_iter().flat_map(|seed| [0, 3, 6].map(|stream| (seed << 20) ^ stream));
+    seeds.try_for_each(|seed| check_with(world.clone(), Random::new(seed), 20, 0.15))
 }
 
 /// In these cases an obstacle hangs over a stair, and leaves too little headroom on the front of one step.
