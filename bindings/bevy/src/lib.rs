@@ -37,9 +37,9 @@ use bevy_transform::TransformSystems;
 
 pub use asset::NavFile;
 pub use components::{
-    NavAgent, NavArea, NavAvoidance, NavDoor, NavDriver, NavFacing, NavFilter, NavFlee, NavFormation, NavGeometry,
-    NavInterrupt, NavLink, NavLinkKind, NavMove, NavObstacle, NavPatrol, NavPattern, NavProjection, NavShape,
-    NavSource, NavSteering, NavStuckPolicy, NavTarget, NavTriangles, NavWaypoint,
+    NavAgent, NavArea, NavAvoidance, NavDoor, NavDriver, NavFacing, NavFilter, NavFlee, NavFormation,
+    NavFormationShape, NavGeometry, NavInterrupt, NavLink, NavLinkKind, NavMove, NavObstacle, NavPatrol, NavProjection,
+    NavShape, NavSource, NavSteering, NavStuckPolicy, NavTarget, NavTriangles, NavWaypoint,
 };
 #[cfg(feature = "gizmos")]
 pub use gizmos::{NavGizmos, WayfareGizmoPlugin, draw_with_gizmos};

@@ -49,7 +49,7 @@ pub fn request(wanted: &NavMove, ids: &EntityIds, coordinates: Coordinates) -> R
 
 fn patrol(route: &NavPatrol) -> Patrol {
     let empty = if route.back_and_forth { Patrol::back_and_forth() } else { Patrol::looping() };
-    let patrol = route.waypoints.iter().fold(empty, |patrol, stop| patrol.through(stop.point, stop.wait));
+    let patrol = route.waypoints.iter().fold(empty, |patrol, stop| patrol.through(stop.position, stop.wait));
     patrol.resume_at_nearest(route.resume_at_nearest)
 }
 

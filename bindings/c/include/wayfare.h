@@ -1574,7 +1574,7 @@ typedef struct WfBakeSettings {
     // If `has_bounds` is set, nothing is baked outside this box. One agent may set it for all.
     struct WfAabb bounds;
     bool has_bounds;
-    // Leaves out what only `wf_world_add_agent_radius` needs, which saves memory. That call is then refused.
+    // Leaves out what only `wf_add_agent_radius` needs, which saves memory. That call is then refused.
     bool fixed_radius;
 } WfBakeSettings;
 
@@ -1672,7 +1672,7 @@ typedef struct WfBakeOptions {
     float jump_distance;
     float jump_height;
     float link_spacing;
-    // Leaves out what only `wf_world_add_agent_radius` needs. False replaces nothing.
+    // Leaves out what only `wf_add_agent_radius` needs. False replaces nothing.
     bool fixed_radius;
     // How the scene's level files are read.
     const struct WfReadOptions *read;
@@ -2263,7 +2263,7 @@ WfStatus wf_report_positions(struct WfWorld *world,
 WfStatus wf_agent_settings(struct WfWorld *world, uint64_t agent, struct WfAgentSettings *out, size_t size);
 
 // Replaces an agent's settings, and keeps its filter.
-WfStatus wf_change_agent(struct WfWorld *world, uint64_t agent, const struct WfAgentSettings *settings);
+WfStatus wf_set_agent_settings(struct WfWorld *world, uint64_t agent, const struct WfAgentSettings *settings);
 
 // Replaces an agent's filter, and keeps its settings.
 WfStatus wf_set_agent_filter(struct WfWorld *world, uint64_t agent, const struct WfFilter *filter);
@@ -2394,7 +2394,7 @@ WfStatus wf_escort(struct WfWorld *world,
                    struct WfRequest *out);
 
 // Makes an agent run until every threat is `safe_distance` metres away. It looks `within` metres ahead for its way, or
-// with a negative value as far as is safe.
+// with a negative value as far as is safe, and at least 10 m.
 WfStatus wf_flee(struct WfWorld *world,
                  uint64_t agent,
                  const struct WfThreat *threats,

@@ -65,7 +65,7 @@ static void events_say_what_is_in_the_way(Yard yard) {
     OK(wf_agent_settings(yard.world, agent, OUT(settings)));
     REQUIRE(settings.speed == 3.5f && settings.highest_altitude < 0);
     settings.wait_at_doors = true;
-    OK(wf_change_agent(yard.world, agent, &settings));
+    OK(wf_set_agent_settings(yard.world, agent, &settings));
     OK(wf_move_to(yard.world, agent, EAST, NULL, NULL));
     const WfEvent ahead = wait_for(yard.world, WF_EVENT_KIND_DOOR_AHEAD);
     REQUIRE(ahead.door == door && !ahead.open && view_after(yard.world, agent, 60).wait == WF_WAIT_DOOR);

@@ -170,8 +170,8 @@ namespace Wayfare
         /// <summary>
         ///  Replaces an agent's settings, and keeps its filter.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "wf_change_agent", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern Status wf_change_agent(WorldHandle world, ulong agent, AgentSettings* settings);
+        [DllImport(__DllName, EntryPoint = "wf_set_agent_settings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status wf_set_agent_settings(WorldHandle world, ulong agent, AgentSettings* settings);
 
         /// <summary>
         ///  Replaces an agent's filter, and keeps its settings.
@@ -313,7 +313,7 @@ namespace Wayfare
 
         /// <summary>
         ///  Makes an agent run until every threat is `safe_distance` metres away. It looks `within` metres ahead for its way, or
-        ///  with a negative value as far as is safe.
+        ///  with a negative value as far as is safe, and at least 10 m.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wf_flee", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Status wf_flee(WorldHandle world, ulong agent, Threat* threats, nuint count, float safe_distance, float within, MoveSettings* settings, Request* @out);
@@ -3459,7 +3459,7 @@ namespace Wayfare
         public float JumpHeight;
         public float LinkSpacing;
         /// <summary>
-        ///  Leaves out what only `wf_world_add_agent_radius` needs. False replaces nothing.
+        ///  Leaves out what only `wf_add_agent_radius` needs. False replaces nothing.
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool FixedRadius;
         /// <summary>
@@ -4179,7 +4179,7 @@ namespace Wayfare
         public Aabb Bounds;
         [MarshalAs(UnmanagedType.U1)] public bool HasBounds;
         /// <summary>
-        ///  Leaves out what only `wf_world_add_agent_radius` needs, which saves memory. That call is then refused.
+        ///  Leaves out what only `wf_add_agent_radius` needs, which saves memory. That call is then refused.
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool FixedRadius;
     }

@@ -127,8 +127,8 @@ namespace Wayfare
         }
 
         /// <summary>Replaces an agent's settings, and keeps its filter.</summary>
-        public void ChangeAgent(AgentId agent, AgentSettings settings) =>
-            Native.wf_change_agent(Handle, (ulong)agent, &settings).Check();
+        public void SetSettings(AgentId agent, AgentSettings settings) =>
+            Native.wf_set_agent_settings(Handle, (ulong)agent, &settings).Check();
 
         /// <summary>Replaces an agent's filter, and keeps its settings.</summary>
         public void SetFilter(AgentId agent, Filter filter) =>

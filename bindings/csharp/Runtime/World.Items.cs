@@ -63,7 +63,7 @@ namespace Wayfare
         }
 
         /// <summary>
-        /// Adds a door. A shut door blocks the way, except for filters that hold its key, from 0 to 31.
+        /// Adds a door, which by default is shut. A shut door blocks the way, except for filters that hold its key, from 0 to 31.
         /// </summary>
         public DoorId AddDoor(Shape shape, Vec3 position, Quat rotation, bool open = false, int? key = null)
         {

@@ -106,8 +106,8 @@ namespace Wayfare
         }
 
         /// <summary>
-        /// Makes an agent run until every threat is a safe distance away. It looks that far ahead for its way, unless
-        /// it is told to look within another distance.
+        /// Makes an agent run until every threat is a safe distance away. It looks that far ahead for its way, and at
+        /// least 10 m, unless it is told to look within another distance.
         /// </summary>
         public Request Flee(AgentId agent, ReadOnlySpan<Threat> threats, float safeDistance, float? within = null,
             MoveSettings? settings = null)

@@ -167,7 +167,7 @@ def test_an_agent_flees_from_agents_and_points(yard):
 
 def test_a_group_forms_a_line(field):
     squad = field.spawn_many([(x, 0, -10) for x in range(-4, 5, 2)])
-    order = field.move_group(squad, (0, 0, 10), "line", 3, facing=("on_arrival", (1, 0, 0)))
+    order = field.form_up(squad, (0, 0, 10), "line", 3, facing=("on_arrival", (1, 0, 0)))
     assert list(map(wayfare.request_agent, order.requests)) == squad.tolist()
     assert wait_for(field, "formed_up").formation == order.formation
     x, _, z = field.agents().positions.T

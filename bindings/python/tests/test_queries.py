@@ -138,7 +138,7 @@ def test_a_callback_s_exception_is_passed_on_at_once(world, error):
     reach = query.reach(WEST, 5)
     for call in (
         lambda: query.path(WEST, EAST, ground=fail),
-        lambda: reach.best(fail, 1),
+        lambda: reach.best(1, fail),
         lambda: reach.cheapest(fail),
     ):
         with pytest.raises(type(error)) as raised:

@@ -27,9 +27,9 @@ def test_a_range_in_the_open_is_a_disc(yard):
 def test_callbacks_choose_a_place(yard):
     reach, line = yard.world.query().reach(yard.at((-4, 0, 0)), 3), yard.middle[2] + 2
     # The callback uses the range that calls it.
-    best = reach.best(lambda own: own.position[2] if reach.cost_at(own.location) < 2 else None, 0.25)
+    best = reach.best(0.25, lambda own: own.position[2] if reach.cost_at(own.location) < 2 else None)
     assert best.position == yard.near((-4, 0, 1.8), 0.7) and best.cost < 2
-    assert reach.best(lambda own: None, 1) is None
+    assert reach.best(1, lambda own: None) is None
     assert reach.cheapest(lambda position: position[2] > line).position == yard.near((-4, 0, 2), 0.3)
 
 

@@ -8,7 +8,7 @@ use crate::crowd::{Event, EventKind, Facing, Move, Target};
 use crate::error::Error;
 use crate::level::check_origin;
 use crate::limits::MAX_COORDINATE;
-use crate::query::Path;
+use crate::query::{Danger, Path, PathCosts};
 
 /// Converts between the positions that a game uses and *local* ones, which are relative to a world's
 /// [origin](crate::NavMesh::origin). Directions and sizes need no converting. The default changes nothing.
@@ -93,6 +93,11 @@ impl Coordinates {
     pub fn path_to_game(self, mut path: Path) -> Path {
         path.points.iter_mut().for_each(|point| *point = self.to_game(*point));
         path
+    }
+
+    /// Returns the dangers of some costs, with their centres converted from game positions.
+    pub fn dangers_to_local(self, costs: &PathCosts) -> Vec<Danger> {
+        costs.dangers.iter().map(|&danger| Danger { center: self.to_local(danger.center), ..danger }).collect()
     }
 }
 

@@ -12,7 +12,7 @@ use super::agent::NavAgent;
 #[require(NavAgent)]
 pub struct NavFormation {
     /// How the slots are arranged. Default: a block.
-    pub pattern: NavPattern,
+    pub shape: NavFormationShape,
     /// The distance between slots, in metres. Default: 0, which means four radii of the widest member.
     pub spacing: f32,
     /// The slots are laid out again once the leader has moved this many metres. Default: 1.
@@ -23,7 +23,7 @@ pub struct NavFormation {
 #[derive(Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(Default, Clone, PartialEq)]
 #[non_exhaustive]
-pub enum NavPattern {
+pub enum NavFormationShape {
     /// Rows that make a block about twice as wide as it is deep.
     #[default]
     Block,
@@ -41,26 +41,26 @@ pub enum NavPattern {
 
 impl Default for NavFormation {
     fn default() -> Self {
-        Self::new(NavPattern::default())
+        Self::new(NavFormationShape::default())
     }
 }
 
 impl NavFormation {
     /// Makes a formation with the default distances.
-    pub fn new(pattern: NavPattern) -> Self {
+    pub fn new(shape: NavFormationShape) -> Self {
         let Formation { spacing, refresh_distance, .. } = Formation::block();
-        Self { pattern, spacing, refresh_distance }
+        Self { shape, spacing, refresh_distance }
     }
 
     /// Returns the library's formation.
     pub fn to_formation(&self) -> Formation {
-        let formation = match &self.pattern {
-            NavPattern::Block => Formation::block(),
-            NavPattern::Line => Formation::line(),
-            NavPattern::Triangle => Formation::triangle(),
-            NavPattern::Circle => Formation::circle(),
-            NavPattern::Wedge => Formation::wedge(),
-            NavPattern::Custom(offsets) => Formation::custom(offsets.iter().copied()),
+        let formation = match &self.shape {
+            NavFormationShape::Block => Formation::block(),
+            NavFormationShape::Line => Formation::line(),
+            NavFormationShape::Triangle => Formation::triangle(),
+            NavFormationShape::Circle => Formation::circle(),
+            NavFormationShape::Wedge => Formation::wedge(),
+            NavFormationShape::Custom(offsets) => Formation::custom(offsets.iter().copied()),
         };
         formation.spacing(self.spacing).refresh_distance(self.refresh_distance)
     }

@@ -26,7 +26,7 @@ use bevy_app::App;
 
 pub use agent::{NavAgent, NavSteering};
 pub use filter::NavFilter;
-pub use formation::{NavFormation, NavPattern};
+pub use formation::{NavFormation, NavFormationShape};
 pub use geometry::{NavGeometry, NavSource};
 pub use items::{NavArea, NavDoor, NavLink, NavObstacle};
 pub use moves::{NavInterrupt, NavMove};

@@ -41,7 +41,7 @@ pub struct NavPatrol {
 #[reflect(Default, Clone, PartialEq)]
 pub struct NavWaypoint {
     /// Where it is.
-    pub point: Vec3,
+    pub position: Vec3,
     /// How many seconds the agent waits there. With 0 it does not brake.
     pub wait: f32,
 }
@@ -60,7 +60,7 @@ impl NavPatrol {
     /// Adds a waypoint, with the seconds to wait there.
     #[must_use]
     pub fn through(mut self, point: impl Into<Vec3>, wait: f32) -> Self {
-        self.waypoints.push(NavWaypoint { point: point.into(), wait });
+        self.waypoints.push(NavWaypoint { position: point.into(), wait });
         self
     }
 }

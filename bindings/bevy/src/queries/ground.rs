@@ -1,6 +1,6 @@
 //! Queries for walkers.
 
-use wayfare::{BatchSettings, Coordinates, DVec3, Danger, Error, Filter, Location, NavMesh, Path, PathCosts, Query};
+use wayfare::{BatchSettings, Coordinates, DVec3, Error, Filter, Location, NavMesh, Path, PathCosts, Query};
 use wayfare::{Ray, Reach, Vec3, Wall};
 
 use super::reach::NavReach;
@@ -29,7 +29,7 @@ impl NavQuery {
         (&mut self.ground, self.coordinates)
     }
 
-    /// Sets how far a point may lie from the mesh, in metres. Default: 2.
+    /// Sets how far a point may lie from the mesh, in metres. Default: 2. A [batch](Self::paths) has a setting of its own.
     pub fn set_snap(&mut self, distance: f32) -> Result<(), Error> {
         self.ground.set_snap(distance).map(|()| self.snap = Some(distance))
     }
@@ -108,6 +108,7 @@ impl NavQuery {
     }
 
     /// As [`NavMesh::paths`], which searches on all cores, and can make its paths follow the ground.
+    /// It snaps as far as its `settings` say.
     pub fn paths(&self, ends: &[(Vec3, Vec3)], filter: &Filter, settings: &BatchSettings) -> Result<Vec<Path>, Error> {
         let ends = Vec::from_iter(ends.iter().map(|&ends| self.ends(ends.into()).into()));
         let paths = self.ground.mesh().paths(&ends, filter, settings)?;
@@ -126,17 +127,10 @@ impl NavQuery {
         Ok(goal.map(|goal| (goal, self.coordinates.path_to_game(path))))
     }
 
-    /// As [`Query::path_with`]. The `dangers` are in the game's coordinates, and take the place of any in `costs`.
-    pub fn path_with(
-        &mut self,
-        from: Vec3,
-        to: Vec3,
-        filter: &Filter,
-        dangers: &[Danger],
-        costs: PathCosts,
-    ) -> Result<Path, Error> {
-        let ([from, to], mut dangers, mut path) = (self.ends([from, to]), dangers.to_vec(), Path::default());
-        dangers.iter_mut().for_each(|danger| danger.center = self.coordinates.to_local(danger.center));
+    /// As [`Query::path_with`].
+    pub fn path_with(&mut self, from: Vec3, to: Vec3, filter: &Filter, costs: &PathCosts) -> Result<Path, Error> {
+        let ([from, to], mut path) = (self.ends([from, to]), Path::default());
+        let dangers = self.coordinates.dangers_to_local(costs);
         self.ground.path_with(from, to, filter, &costs.dangers(&dangers), &mut path)?;
         Ok(self.coordinates.path_to_game(path))
     }
@@ -148,18 +142,18 @@ impl NavQuery {
     }
 
     /// As [`Query::flee`]. It returns the path to the refuge.
-    pub fn flee(&mut self, from: Vec3, threats: &[Vec3], cost: f32, filter: &Filter) -> Result<Option<Path>, Error> {
+    pub fn flee(&mut self, from: Vec3, threats: &[Vec3], within: f32, filter: &Filter) -> Result<Option<Path>, Error> {
         let (from, threats, mut path) = (self.coordinates.to_local(from), self.points(threats), Path::default());
-        let refuge = self.ground.flee(from, &threats, cost, filter, &mut path)?;
+        let refuge = self.ground.flee(from, &threats, within, filter, &mut path)?;
         Ok(refuge.map(|_| self.coordinates.path_to_game(path)))
     }
 
     /// Finds all the ground that can be walked to for some cost, to look for cover or another place in.
-    pub fn reach(&self, from: Vec3, cost: f32, filter: &Filter) -> Result<NavReach, Error> {
+    pub fn reach(&self, from: Vec3, within: f32, filter: &Filter) -> Result<NavReach, Error> {
         let mut query = self.ground.mesh().query();
         self.snap.map_or(Ok(()), |snap| query.set_snap(snap))?;
         let mut reach = Reach::new(query);
-        reach.build(self.coordinates.to_local(from), cost, filter)?;
+        reach.build(self.coordinates.to_local(from), within, filter)?;
         Ok(NavReach { reach, coordinates: self.coordinates })
     }
 

@@ -7,7 +7,7 @@ fn agents_wait_for_a_floor_that_loads_later() {
     let (mut app, away) = (hall(), 30.0 * Vec3::Z);
     let handle = app.world().resource::<Assets<Mesh>>().reserve_handle();
     app.world_mut().spawn((Mesh3d(handle.clone()), NavGeometry::default(), Transform::from_translation(away)));
-    let formation = NavFormation::new(NavPattern::Custom(vec![Vec2::NEG_Y]));
+    let formation = NavFormation::new(NavFormationShape::Custom(vec![Vec2::NEG_Y]));
     let leader = (formation, NavMove::to(away + EAST), Transform::from_translation(away));
     let leader = app.world_mut().spawn(leader).id();
     let soldier = app.world_mut().spawn((NavMove::in_formation(leader), Transform::from_translation(away + WEST))).id();

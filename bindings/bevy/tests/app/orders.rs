@@ -64,7 +64,8 @@ fn a_stick_aborts_a_move_unless_it_is_at_rest() {
 #[test]
 fn a_formation_names_its_leader_when_it_has_formed_up() {
     let mut app = hall();
-    let leader = spawn(&mut app, Vec3::ZERO, NavFormation { spacing: 3.0, ..NavFormation::new(NavPattern::Line) });
+    let leader =
+        spawn(&mut app, Vec3::ZERO, NavFormation { spacing: 3.0, ..NavFormation::new(NavFormationShape::Line) });
     let wings = [WEST, EAST].map(|at| spawn(&mut app, at, NavMove::in_formation(leader)));
     assert_eq!(event(&mut app, "formed_up").leader, Some(leader));
     assert_near(position(&app, wings[0]), [-3.0, 0.0, 0.0], 0.3);
@@ -81,7 +82,7 @@ fn a_group_is_selected_and_sent() {
     assert_eq!(navigation(&mut app).agents_in_box(Vec3::splat(-4.0), Vec3::ONE).unwrap(), [idler]);
 
     let order = NavMove { facing: NavFacing::OnArrival(Vec3::X), ..NavMove::to(6.0 * Vec3::X) };
-    navigation(&mut app).start_moves_in_formation(&squad, &order, &NavFormation::new(NavPattern::Line)).unwrap();
+    navigation(&mut app).start_moves_in_formation(&squad, &order, &NavFormation::new(NavFormationShape::Line)).unwrap();
     assert_eq!(event(&mut app, "formed_up").leader, None);
     for (soldier, z) in squad.into_iter().zip([-2.0, 0.0, 2.0]) {
         assert_near(position(&app, soldier), [6.0, 0.0, z], 0.3);

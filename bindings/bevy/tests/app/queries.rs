@@ -83,7 +83,7 @@ fn dangers_and_threats_are_avoided() {
         let (ground, filter, [west, east]) = (queries.ground().unwrap(), Filter::default(), [zero + WEST, zero + EAST]);
         for side in [-1.0, 1.0] {
             let turret = [Danger::new(zero + 5.0 * side * Vec3::Z, 4.0, 50.0)];
-            let path = ground.path_with(west, east, &filter, &turret, PathCosts::default()).unwrap();
+            let path = ground.path_with(west, east, &filter, &PathCosts::default().dangers(&turret)).unwrap();
             assert!((path.point_at(path.length() / 2.0).unwrap() - zero).z * side < -3.0);
         }
         let escape = ground.flee(east, &[east + Vec3::X], 5.0, &filter).unwrap().unwrap();

@@ -76,7 +76,7 @@ fn every_component_comes_back_from_a_scene() {
     round_trip(NavGeometry { area: Some("mud".into()), ..NavShape::Cylinder { radius: 1.0, height: 2.0 }.into() });
     let filter = NavFilter { costs: vec![("mud".into(), 2.0)], keys: vec![1, 7], ..Default::default() };
     round_trip(NavAgent { filter, avoidance: NavAvoidance::High, altitude: Some([1.0, 2.0]), ..player() });
-    round_trip(NavFormation::new(NavPattern::Custom(vec![Vec2::ONE])));
+    round_trip(NavFormation::new(NavFormationShape::Custom(vec![Vec2::ONE])));
     let patrol = NavMove::patrol(NavPatrol::looping().through(WEST, 1.0).through(EAST, 0.0));
     round_trip(NavMove { projection: NavProjection::InBox(Vec3::ONE), facing: NavFacing::Point(EAST), ..patrol });
     round_trip(NavMove { projection: NavProjection::Below(3.0), timeout: Some(4.0), ..NavMove::to_nearest([WEST]) });

@@ -11,7 +11,7 @@ fn a_squad_follows_its_leader_and_can_be_wound_back() {
     let player = player();
     let player = app.world_mut().spawn((player, Transform::default())).id();
     let leader = (
-        NavFormation::new(NavPattern::Custom(vec![Vec2::NEG_Y])),
+        NavFormation::new(NavFormationShape::Custom(vec![Vec2::NEG_Y])),
         NavMove::follow(player),
         Transform::from_xyz(-6.0, 0.0, 0.0),
     );
@@ -47,7 +47,7 @@ fn busy_game() -> (App, [Entity; 2]) {
     let mut app = hall();
     let door = spawn(&mut app, Vec3::ZERO, NavDoor::new(slab(), Vec3::ZERO));
     spawn(&mut app, [4.0, 0.0, 3.0], (NavObstacle::default(), NavArea::default(), NavLink::default()));
-    let leader = spawn(&mut app, [-5.0, 0.0, 0.0], (NavFormation::new(NavPattern::Wedge), NavMove::to(EAST)));
+    let leader = spawn(&mut app, [-5.0, 0.0, 0.0], (NavFormation::new(NavFormationShape::Wedge), NavMove::to(EAST)));
     for z in [-2.0, 2.0] {
         spawn(&mut app, [-7.0, 0.0, z], NavMove::in_formation(leader));
     }

@@ -4,7 +4,7 @@ use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_wayfare::{NavAgent, NavArea, NavDoor, NavFilter, NavFormation, NavGeometry, NavMove, NavObstacle};
-use bevy_wayfare::{NavDriver, NavPatrol, NavPattern, NavShape, NavSteering};
+use bevy_wayfare::{NavDriver, NavPatrol, NavFormationShape, NavShape, NavSteering};
 
 use crate::Visitors;
 
@@ -65,7 +65,7 @@ pub fn add_level(mut props: Props) {
 pub fn add_agents(mut props: Props) {
     let keeper = NavAgent { filter: NavFilter { keys: vec![0], ..default() }, wait_at_doors: true, ..default() };
     let round = |from: [f32; 3], to| NavMove::patrol(NavPatrol::looping().through(to, 1.0).through(from, 1.0));
-    let march = (NavFormation::new(NavPattern::Wedge), round([-9.0, 0.0, 2.0], [10.0, 0.0, 5.0]));
+    let march = (NavFormation::new(NavFormationShape::Wedge), round([-9.0, 0.0, 2.0], [10.0, 0.0, 5.0]));
     let leader = props.walker(SOLDIER, [-9.0, 0.0, 2.0], keeper.clone(), march);
     for [x, z] in [[-10.5, 0.5], [-10.5, 3.5], [-12.0, -1.0], [-12.0, 5.0]] {
         props.walker(SOLDIER, [x, 0.0, z], keeper.clone(), NavMove::in_formation(leader));

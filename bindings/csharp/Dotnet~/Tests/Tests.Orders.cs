@@ -23,7 +23,7 @@ static partial class Tests
         world.MoveTo(agent, East);
         Require(WaitFor(world, EventKind.MoveFinished).Blocker is { Area: null, Agent: AgentId.None } blocker && blocker.Door == door);
         world.SetKey(agent, 3, true);
-        world.ChangeAgent(agent, world.ReadSettings(agent) with { Speed = 6 });
+        world.SetSettings(agent, world.ReadSettings(agent) with { Speed = 6 });
         world.MoveTo(agent, East);
         Require(WaitFor(world, EventKind.MoveFinished).Result == MoveResult.Success && world.ReadSettings(agent).Speed == 6);
     }

@@ -146,7 +146,7 @@ static partial class Tests
             if (frame == 5) before = GC.GetAllocatedBytesForCurrentThread();
             world.Flee(agent, threats, 20);
             world.Escort(other, agent, default);
-            world.ChangeAgent(agent, world.ReadSettings(agent) with { Speed = 2 });
+            world.SetSettings(agent, world.ReadSettings(agent) with { Speed = 2 });
             world.SetDoor(door, world.ReadDoor(door).Position, Quat.Identity, open: frame % 2 == 0);
             world.Publish();
             world.Step(0.02f);

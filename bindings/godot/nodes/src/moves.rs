@@ -55,7 +55,8 @@ pub struct Move {
     #[var]
     #[init(val = true)]
     allow_partial: bool,
-    /// If this is over 0, the move succeeds within this straight distance of the goal, whatever lies between.
+    /// If this is over 0, the move succeeds within this straight distance of the goal, whatever lies between. It
+    /// is the manual's `range`, which in GDScript is the name of a function.
     #[var]
     within_range: f32,
     /// If this is over 0, being `within_range` also needs a clear line of sight at this height.
@@ -145,14 +146,16 @@ impl Move {
 
     /// Runs until every threat is a distance away. A threat is an agent or a point.
     #[func]
-    fn flee(threats: AnyArray, distance: f32) -> Gd<Self> {
-        Self::with(Goal::Flee { threats: threats.iter_shared().collect(), distance })
+    fn flee(threats: AnyArray, safe_distance: f32) -> Gd<Self> {
+        Self::with(Goal::Flee { threats: threats.iter_shared().collect(), distance: safe_distance })
     }
 
-    /// Takes a slot in the `formation` of another agent.
+    /// Takes a slot in the `formation` of another agent. Its `accept` is a tenth of a metre.
     #[func]
     fn in_formation(leader: Option<Gd<Node>>) -> Gd<Self> {
-        Self::with(Goal::Slot(id_of(leader)))
+        let mut order = Self::with(Goal::Slot(id_of(leader)));
+        order.bind_mut().accept = 0.1 * METRE;
+        order
     }
 
     /// Makes the agent face a point as it goes.

@@ -111,7 +111,7 @@ class FlowSample:
 
 @dataclass(frozen=True)
 class GroupOrder:
-    """What `World.move_group` has started."""
+    """What `World.form_up` has started."""
 
     formation: int
     """The formation, which lasts until its "formed_up" event."""

@@ -67,7 +67,7 @@ impl World {
     /// Sends agents to a goal, where they form up with no leader. `shape` is as for `add_formation`. A `spacing` of 0
     /// means four radii of the widest agent.
     #[pyo3(signature = (agents, goal, shape, spacing = 0.0, **options))]
-    fn move_group<'py>(
+    fn form_up<'py>(
         &self,
         py: Python<'py>,
         agents: ArrayLike<u64>,

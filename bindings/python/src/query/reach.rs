@@ -88,8 +88,8 @@ impl Reach {
     }
 
     /// The candidate that `score` rates highest, and of equal ones the cheapest. A score of None rules one out.
-    #[pyo3(signature = (score, spacing, seed = 0))]
-    fn best(own: &Bound<Self>, score: Object, spacing: f32, seed: u64) -> CallResult<Option<Candidate>> {
+    #[pyo3(signature = (spacing, score, seed = 0))]
+    fn best(own: &Bound<Self>, spacing: f32, score: Object, seed: u64) -> CallResult<Option<Candidate>> {
         let (mut copy, raised) = (Self::copy(own)?, Raised::default());
         let mesh = copy.mesh.clone();
         let rate =

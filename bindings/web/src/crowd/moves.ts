@@ -67,7 +67,7 @@ export interface StuckPolicy {
 
 /** How a move is carried out. */
 export interface MoveOptions {
-  /** The move succeeds within this many metres of the goal. Default: 0.5. */
+  /** The move succeeds within this many metres of the goal. Default: 0.5, or 0.1 in a formation. */
   accept?: number;
   /** Whether the agent's radius is added to `accept`. Default: false. */
   addAgentRadius?: boolean;

@@ -21,7 +21,7 @@ export interface CrowdSettings {
   stepOutDistance?: number;
   /** How many seconds the game may take over a manual link, or to open a door. Default: 60. */
   crossingLimit?: number;
-  /** How much of the wait at narrow places is added to the cost of a route, from 0 to 1. Default: 1. */
+  /** How much of the wait at narrow places is added to the cost of a route, from 0 to 100. Default: 1. */
   congestion?: number;
   /** How far a goal may move before its flow field is built anew. Default: 2. */
   flowDistance?: number;

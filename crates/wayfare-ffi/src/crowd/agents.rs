@@ -101,7 +101,7 @@ pub unsafe extern "C" fn wf_agent_settings(
 
 /// Replaces an agent's settings, and keeps its filter.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn wf_change_agent(
+pub unsafe extern "C" fn wf_set_agent_settings(
     world: *mut WorldHandle,
     agent: u64,
     settings: *const AgentSettings,

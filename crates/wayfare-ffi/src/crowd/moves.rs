@@ -181,7 +181,7 @@ pub struct Threat {
 }
 
 /// Makes an agent run until every threat is `safe_distance` metres away. It looks `within` metres ahead for its way, or
-/// with a negative value as far as is safe.
+/// with a negative value as far as is safe, and at least 10 m.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_flee(
     world: *mut WorldHandle,

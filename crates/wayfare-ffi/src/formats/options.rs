@@ -128,7 +128,7 @@ pub struct BakeOptions {
     pub jump_distance: f32,
     pub jump_height: f32,
     pub link_spacing: f32,
-    /// Leaves out what only `wf_world_add_agent_radius` needs. False replaces nothing.
+    /// Leaves out what only `wf_add_agent_radius` needs. False replaces nothing.
     pub fixed_radius: bool,
     /// How the scene's level files are read.
     pub read: *const ReadOptions,

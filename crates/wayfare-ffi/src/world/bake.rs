@@ -39,7 +39,7 @@ pub struct BakeSettings {
     /// If `has_bounds` is set, nothing is baked outside this box. One agent may set it for all.
     pub bounds: Aabb,
     pub has_bounds: bool,
-    /// Leaves out what only `wf_world_add_agent_radius` needs, which saves memory. That call is then refused.
+    /// Leaves out what only `wf_add_agent_radius` needs, which saves memory. That call is then refused.
     pub fixed_radius: bool,
 }
 

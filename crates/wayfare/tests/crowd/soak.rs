@@ -33,7 +33,8 @@ fn a_million_ticks() -> TestResult {
             }));
         }
         crowd.world_mut().remove_geometry(pillar)?;
-        let running: BTreeSet<_> = crowd.agents().filter_map(|agent| agent.request()).collect();
+        let running: BTreeSet<_> =
+            crowd.agents().flat_map(|agent| [agent.request(), agent.interrupted()]).flatten().collect();
         made.extend(commands.release_old(&mut crowd));
         requests += made.len();
         open.extend(made);

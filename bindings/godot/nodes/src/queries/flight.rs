@@ -25,7 +25,7 @@ pub struct FlightQuery {
     /// The least and the greatest height that paths prefer above whatever is below. With zero, any will do.
     #[var]
     altitude: Vector2,
-    /// How far a start or a goal may lie from free space.
+    /// How far a start or a goal may lie from free space. With 0, it is 2 m.
     #[var]
     snap: f32,
     published: Published,
@@ -115,8 +115,14 @@ impl FlightQuery {
 
 impl FlightQuery {
     pub fn new(published: Published) -> Gd<Self> {
-        let snap = wayfare::BatchSettings::default().snap;
-        Gd::from_object(Self { radius: RADIUS, filter: None, altitude: Vector2::ZERO, snap, published, memory: None })
+        Gd::from_object(Self {
+            radius: RADIUS,
+            filter: None,
+            altitude: Vector2::ZERO,
+            snap: 0.0,
+            published,
+            memory: None,
+        })
     }
 
     /// Carries out a call on the newest air, and reports its failure.
@@ -129,7 +135,7 @@ impl FlightQuery {
             let volume = self.published.volume()?;
             let query = self.memory.get_or_insert_with(|| volume.query());
             query.set_volume(&volume);
-            query.set_snap(self.snap)?;
+            query.set_snap(if self.snap == 0.0 { wayfare::BatchSettings::default().snap } else { self.snap })?;
             query.set_altitude((self.altitude != Vector2::ZERO).then_some(self.altitude.to_array()))?;
             query.set_filter(&WayfareFilter::resolve(self.filter.as_ref(), self.published.mesh(0.0, 0.0)?.areas())?);
             work(query, &self.published.view(), self.radius)

@@ -9,7 +9,7 @@ use super::path::Path;
 use super::published::View;
 use super::query::Asking;
 use super::sight::Sight;
-use crate::space::{DIMENSION, Points, Space, Vector};
+use crate::space::{DIMENSION, METRE, Points, Space, Vector};
 
 /// All the ground that can be walked to for some cost.
 ///
@@ -92,29 +92,29 @@ impl Reach {
     }
 
     /// Returns the cheapest place where a point at `eye_height` is hidden from the eyes of every threat. It lies
-    /// `margin` metres inside the shadows, since an agent stops short of its target.
+    /// `margin` inside the shadows, since an agent stops short of its target.
     #[func]
     fn cover(
         &mut self,
         sight: Option<Gd<Sight>>,
         threats: Points,
         #[opt(default = 1.6)] eye_height: f32,
-        #[opt(default = 0.5)] margin: f32,
+        #[opt(default = 0.5 * METRE)] margin: f32,
     ) -> VarDictionary {
         let space = self.view.space;
         ask("cover", || {
             let sight = sight.ok_or("sight is null")?;
             let threats: Vec<_> = threats.as_slice().iter().map(|&threat| Sight::eye(space, threat)).collect();
             let eye_height = if cfg!(feature = "2d") { Sight::FLAT_EYE_HEIGHT } else { eye_height };
-            Ok(describe(space, self.reach.cover(&sight.bind().sight, &threats, eye_height, margin)?))
+            Ok(describe(space, self.reach.cover(&sight.bind().sight, &threats, eye_height, space.to_metres(margin))?))
         })
     }
 }
 
 impl Reach {
-    pub fn build(asking: &Asking, from: Vector, max_cost: f32) -> Outcome<Gd<Self>> {
+    pub fn build(asking: &Asking, from: Vector, within: f32) -> Outcome<Gd<Self>> {
         let mut reach = wayfare::Reach::new(asking.new_query()?);
-        reach.build(asking.space().to_local(from), asking.space().to_metres(max_cost), &asking.filter)?;
+        reach.build(asking.space().to_local(from), asking.space().to_metres(within), &asking.filter)?;
         Ok(Gd::from_object(Self { reach, view: asking.view.clone() }))
     }
 

@@ -82,11 +82,11 @@ impl Query {
 
     /// Finds the way to the place within a cost that is furthest for the nearest threat to walk to.
     #[func]
-    fn flee(&mut self, from: Vector, threats: Points, max_cost: f32) -> Gd<Path> {
+    fn flee(&mut self, from: Vector, threats: Points, within: f32) -> Gd<Path> {
         self.ask_path("flee", |asking| {
             let space = asking.space();
-            let (threats, max_cost) = (space.points_to_local(&threats), space.to_metres(max_cost));
-            asking.query.flee(space.to_local(from), &threats, max_cost, &asking.filter, asking.path)?;
+            let (threats, within) = (space.points_to_local(&threats), space.to_metres(within));
+            asking.query.flee(space.to_local(from), &threats, within, &asking.filter, asking.path)?;
             Ok(None)
         })
     }
@@ -124,8 +124,8 @@ impl Query {
 
     /// Finds all the ground that can be walked to for a cost. Returns null after an error.
     #[func]
-    fn reach(&mut self, from: Vector, max_cost: f32) -> Option<Gd<Reach>> {
-        self.ask("reach", |asking| Reach::build(asking, from, max_cost))
+    fn reach(&mut self, from: Vector, within: f32) -> Option<Gd<Reach>> {
+        self.ask("reach", |asking| Reach::build(asking, from, within))
     }
 
     /// Finds the way to the nearest of some goals from everywhere. Returns null after an error.

@@ -120,7 +120,8 @@ pub struct Move {
     /// straight line, whatever lies between. The goal need not be on the mesh. Default: 0.
     pub range: f32,
     /// If this is over 0, being in `range` also needs a clear line of sight. The line runs from this many metres above
-    /// a walker's feet to the same height above the goal. Fliers see, and are seen, at their centres. Default: 0.
+    /// a walker's feet to the same height above the goal, or to the top of a shorter agent. Fliers see, and are seen, at
+    /// their centres. Default: 0.
     pub eye_height: f32,
     /// Whether a move to an agent or to a place goes on after arriving. The agent then keeps within `accept` or `range`
     /// of its goal, and waits while the goal is out of reach. Default: false.

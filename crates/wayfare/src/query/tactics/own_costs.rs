@@ -37,7 +37,7 @@ use crate::search::{PathStyle, PricedGround, SearchInput, TileValues};
 /// ```
 #[derive(Clone, Copy, Default)]
 pub struct PathCosts<'a> {
-    dangers: &'a [Danger],
+    pub(crate) dangers: &'a [Danger],
     ground: Option<&'a dyn Fn(Polygon<'_>) -> f32>,
     links: Option<&'a dyn Fn(LinkId, u64) -> f32>,
     max_cost: Option<f32>,
