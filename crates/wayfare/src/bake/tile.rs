@@ -50,10 +50,15 @@ impl TileBaker {
             let geometry = TileGeometry { surfaces: vec![surface], occluders, ..TileGeometry::default() };
             return Tile::new(coord, metrics.tile_size, polygons, Arc::new(geometry));
         }
+        self.field.sample(metrics);
+        let gratings = self.field.find_gratings(metrics);
+        if !gratings.is_empty() {
+            self.field.sample_with(gratings, metrics);
+        }
         self.find_outlines(metrics, watch);
         if !self.outlines.pits.is_empty() {
             // A column that falls through a pit has no node, so the pit gets a floor and the tile is sampled again.
-            self.outlines.pits.iter().for_each(|&(rect, y)| self.field.soup.add_floor(rect, y, metrics));
+            self.field.sample_with(self.outlines.pits.drain(..), metrics);
             self.find_outlines(metrics, watch);
         }
         let marked = self.field.soup.faces.iter().filter(|face| face.is_floor() && face.area != Area::GROUND);
@@ -68,7 +73,6 @@ impl TileBaker {
     }
 
     fn find_outlines(&mut self, metrics: &BakeMetrics, watch: &mut Stopwatch) {
-        self.field.sample(metrics);
         self.regions.fill(&self.field, metrics);
         watch.charge(BakeStage::Sampling);
         let regions = &self.regions;

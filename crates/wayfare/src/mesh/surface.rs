@@ -8,13 +8,16 @@ use glam::Vec2;
 use super::facets::{Facet, FacetGrid};
 use super::patch_table::{PatchGround, PatchTable};
 use crate::level::area::Area;
-use crate::math::geometry::{Plane, greater, lesser};
+use crate::math::geometry::{Plane, greater, height_range, lesser};
 
 /// A marked area laid flat on plain ground is what one walks on, even if it lies this many metres lower.
 pub const MARKED_LIFT: f32 = 0.005;
 
 /// The bottom of a slot that is shallower than this is the ground, in metres. It is within the mesh's error in height.
 const LEAST_SLOT_DEPTH: f32 = 0.08;
+
+/// A slot of any depth is bridged up to this many metres wide, which is a little over the default `gap`.
+const NARROW_SLOT: f32 = 0.065;
 
 /// A stretch of ground that does not overlap itself.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -90,7 +93,7 @@ impl HeightSurface {
 }
 
 /// Of the facets that may lie under a point, the highest that does or else the nearest, with its height there. A slot
-/// is bridged if it is narrower than `spacing`, and deeper than it is wide.
+/// is bridged if it is [narrow](NARROW_SLOT), or is both narrower and deeper than `spacing`.
 #[inline(always)]
 fn ground_among<'a>(near: impl Iterator<Item = &'a Facet> + Clone, at: Vec2, spacing: f32) -> Option<(&'a Facet, f32)> {
     let Some(highest) = highest_over(near.clone(), at) else { return nearest_ground(near, at) };
@@ -114,11 +117,14 @@ fn highest_over<'a>(near: impl Iterator<Item = &'a Facet>, at: Vec2) -> Option<(
     highest
 }
 
+/// The facet that is nearest to a point, with its plane's height there. That height is kept within those of the facets,
+/// since the plane of a narrow one, such as the side of a log, soon leaves the ground.
 #[inline(never)]
-fn nearest_ground<'a>(near: impl Iterator<Item = &'a Facet>, at: Vec2) -> Option<(&'a Facet, f32)> {
-    let misses = near.map(|facet| (facet, facet.nearest_on_outline(at).distance_squared(at)));
+fn nearest_ground<'a>(near: impl Iterator<Item = &'a Facet> + Clone, at: Vec2) -> Option<(&'a Facet, f32)> {
+    let misses = near.clone().map(|facet| (facet, facet.nearest_on_outline(at).distance_squared(at)));
     let (facet, _) = misses.filter(|(_, miss)| miss.is_finite()).min_by_key(|(_, miss)| miss.to_bits())?;
-    Some((facet, facet.height(at)))
+    let [low, high] = height_range(near.flat_map(Facet::heights));
+    Some((facet, lesser(greater(facet.height(at), low), high)))
 }
 
 /// If a point lies in a bridged slot, returns the facet at the slot's nearer side, so that the floor at `bottom` does
@@ -128,9 +134,12 @@ fn slot_side<'a>(
     near: impl Iterator<Item = &'a Facet> + Clone,
     at: Vec2,
     bottom: f32,
-    widest: f32,
+    spacing: f32,
 ) -> Option<(&'a Facet, f32)> {
-    let reach = |top: f32| (top - bottom > LEAST_SLOT_DEPTH).then(|| lesser(top - bottom, widest) / 2.0);
+    let reach = |top: f32| match top - bottom {
+        depth if depth > spacing => Some(greater(spacing / 2.0, NARROW_SLOT)),
+        depth => (depth > LEAST_SLOT_DEPTH).then_some(NARROW_SLOT),
+    };
     // On a stair most points have the next step nearby, but nothing opposite it. These cheap tests show that.
     let may_be_side = |facet: &&Facet| reach(facet.heights()[1]).is_some_and(|reach| !facet.is_far_from(at, reach));
     if near.clone().filter(may_be_side).count() < 2 {
@@ -140,5 +149,7 @@ fn slot_side<'a>(
     let mut sides =
         ways.filter(|(facet, way)| reach(facet.height(at)).is_some_and(|reach| way.length_squared() < reach * reach));
     let (facet, way) = sides.clone().min_by_key(|(_, way)| way.length_squared().to_bits())?;
-    sides.any(|(_, other)| other.dot(way) < 0.0).then(|| (facet, facet.height(at)))
+    let y = facet.height(at);
+    let widest = if y - bottom > spacing { greater(spacing, NARROW_SLOT) } else { NARROW_SLOT };
+    sides.any(|(_, other)| other.dot(way) < 0.0 && other.distance(way) <= widest).then_some((facet, y))
 }

@@ -96,6 +96,84 @@ fn a_boardwalk_keeps_its_height_over_its_slots() {
     });
 }
 
+/// Asserts that all of a rectangle, seen from above, is mesh whose height passes a test. The rectangle and the heights
+/// are in the coordinates that `place` takes into the world.
+fn assert_ground(parts: &[TriMesh], [min, max]: [[f32; 2]; 2], random: &mut Random, is_right: impl Fn(Vec3) -> bool) {
+    let place = anywhere(random);
+    let mut query = bake_mesh(&[transformed(&merged(parts), place)]).query();
+    for _ in 0..1000 {
+        let at = place.transform_point3(random.point([min[0], 0.0, min[1]], [max[0], 0.0, max[1]]));
+        let found = query.nearest_in_box(at, [0.002, 0.6, 0.002], &Filter::default()).unwrap();
+        let [at, found] =
+            [Some(at), found.map(|it| it.position)].map(|p| p.map(|p| place.inverse().transform_point3(p)));
+        assert!(found.is_some_and(&is_right), "the ground at {at:?} is {found:?}");
+    }
+}
+
+/// A strip along Z through the points of a profile, which are given as X and Y from left to right.
+fn extruded(profile: &[[f32; 2]], half_length: f32) -> TriMesh {
+    let side = |pair: &[[f32; 2]]| {
+        sloped_quad([pair[0][0], -half_length], [pair[1][0], half_length], [pair[0][1], pair[1][1]])
+    };
+    merged(&Vec::from_iter(profile.windows(2).map(side)))
+}
+
+#[test]
+fn a_grating_is_ground() {
+    for_each_seed(20, |random| {
+        let pitch = random.range(0.085, 0.18);
+        let bars = (0..=(3.0 / pitch) as usize + 1).map(|k| k as f32 * pitch).flat_map(|at| {
+            [box_mesh([at, -0.03, 0.0], [at + 0.02, 0.0, 3.2]), box_mesh([0.0, -0.03, at], [3.2, 0.0, at + 0.02])]
+        });
+        assert_ground(&Vec::from_iter(bars), [[0.6; 2], [2.4; 2]], random, |at| at.y.abs() < 0.01);
+    });
+}
+
+#[test]
+fn bevelled_slabs_with_slots_between_them_are_ground() {
+    for_each_seed(20, |random| {
+        let (slot, bevel, depth) = (random.range(0.001, 0.05), random.range(0.01, 0.05), random.range(0.03, 0.12));
+        let slab = |k: usize| {
+            let middle = vec3((k % 3) as f32 * 1.5, 0.0, (k / 3) as f32 * 1.5);
+            let ring = |inset: f32, y: f32| {
+                let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]];
+                corners.map(|[x, z]| middle + vec3(x, 0.0, z) * (0.75 - slot / 2.0 - inset) + Vec3::Y * y)
+            };
+            let (top, foot) = (ring(bevel, 0.0), ring(0.0, -depth));
+            let sides = (0..4).map(|a| quad([foot[a], foot[(a + 1) % 4], top[(a + 1) % 4], top[a]]));
+            merged(&Vec::from_iter(sides.chain([quad(top)])))
+        };
+        let slabs = Vec::from_iter((0..9).map(slab));
+        assert_ground(&slabs, [[-0.1; 2], [3.1; 2]], random, |at| (-depth - 0.01..0.01).contains(&at.y));
+    });
+}
+
+#[test]
+fn a_bridge_of_logs_is_ground_and_keeps_their_height() {
+    for_each_seed(20, |random| {
+        let (radius, slot) = (random.range(0.05, 0.2), random.pick(&[0.0, 0.01, 0.03]));
+        let log = |k: usize| {
+            let point = |step: usize| {
+                let (sin, cos) = libm::sincosf(step as f32 * std::f32::consts::PI / 6.0);
+                [k as f32 * (2.0 * radius + slot) - radius * cos, radius * (sin - 1.0)]
+            };
+            extruded(&Vec::from_iter((0..=6).map(point)), 1.2)
+        };
+        let logs = Vec::from_iter((0..(5.0 / (2.0 * radius + slot)) as usize).map(log));
+        assert_ground(&logs, [[0.7, -0.6], [3.5, 0.6]], random, |at| (-radius - 0.01..0.01).contains(&at.y));
+    });
+}
+
+#[test]
+fn a_short_ramp_on_a_floor_keeps_its_height() {
+    for_each_seed(20, |random| {
+        let (length, rise) = (random.range(0.4, 1.0), random.range(0.15, 0.35));
+        let bank = extruded(&[[0.0, 0.0], [length, rise], [length + 2.0, rise]], 2.0);
+        let is_right = |at: Vec3| (at.y - rise * (at.x / length).clamp(0.0, 1.0)).abs() < 0.06;
+        assert_ground(&[square_floor(6.0), bank], [[-0.5, -1.4], [1.5, 1.4]], random, is_right);
+    });
+}
+
 #[test]
 fn a_hole_that_a_foot_spans_is_bridged() {
     // Four slabs leave a square hole between them.

@@ -12,9 +12,9 @@ use super::{BarrierCrossing, DIRECTIONS, GroundNode, Heightfield, NodeFlags, Nod
 use crate::bake::metrics::{BakeMetrics, SLACK};
 use crate::math::geometry::{from_xz, to_xz};
 
-/// A step higher than this, in metres, flags its nodes as `STEPPED`, so that the surface keeps exact heights on both
-/// sides.
-const MIN_FLAGGED_STEP: f32 = 0.04;
+/// A way with more relief than this, in metres, flags its nodes as `STEPPED`, so that the surface keeps exact heights
+/// between them.
+const MIN_FLAGGED_RELIEF: f32 = 0.04;
 
 /// Two storeys overlap only if one reaches further than this over the other, in metres.
 const MIN_OVERLAP: f32 = 0.005;
@@ -108,9 +108,9 @@ impl Heightfield {
         let side @ CellSide { line, .. } = CellSide::from_node(&node, direction, metrics);
         let column = self.in_column(i32::from(node.x) + dx, i32::from(node.z) + dz);
         let crossing = match self.walk(index, &side, column.clone(), metrics) {
-            Ok((other, step)) => match self.nodes[other].links[(direction ^ 2) % 4] {
+            Ok((other, relief)) => match self.nodes[other].links[(direction ^ 2) % 4] {
                 NodeLink::NONE if direction < 2 => {
-                    let mark = if step > MIN_FLAGGED_STEP { NodeFlags::STEPPED } else { 0 };
+                    let mark = if relief > MIN_FLAGGED_RELIEF { NodeFlags::STEPPED } else { 0 };
                     [index, other].into_iter().for_each(|node| self.flags[node].0 |= mark);
                     return self.join(index, direction, other);
                 }

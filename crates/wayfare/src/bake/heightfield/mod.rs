@@ -6,12 +6,16 @@
 //! 4. `steep` rules out the nodes on cliffs.
 //! 5. `links` joins neighbouring nodes. Where something may be in the way, `side_walk` cuts a `profile` through the
 //!    level and sends a `walker` along it.
+//!
+//! `cracks` and `gratings` find the small gaps in the ground that need a floor to bridge them.
 
 mod binned_face;
 mod binning;
 mod bins;
 mod column;
+mod cracks;
 mod face;
+mod gratings;
 mod links;
 mod open_shells;
 mod profile;
@@ -144,6 +148,8 @@ pub struct Heightfield {
     pub border_nodes: Vec<u32>,
     steep_nodes: Vec<u32>,
     crossings: Vec<BarrierCrossing>,
+    /// The ledges at which walks have stopped, although the floor goes on a little way beyond.
+    narrow_gaps: Vec<Vec3>,
     /// Where each column's nodes start.
     starts: Vec<u32>,
     width: i32,
@@ -154,15 +160,31 @@ pub struct Heightfield {
 }
 
 impl Heightfield {
-    /// Finds the nodes in the soup, and links them.
+    /// Finds the nodes in a new soup, and links them.
     pub fn sample(&mut self, metrics: &BakeMetrics) {
         self.lines.reset(metrics);
+        self.find_and_bin(metrics);
+        let cracks = self.find_cracks(metrics);
+        if cracks.is_empty() { self.link(metrics) } else { self.sample_with(cracks, metrics) }
+    }
+
+    /// Adds floors to the soup, and samples it again.
+    pub fn sample_with(&mut self, floors: impl IntoIterator<Item = [Vec3; 4]>, metrics: &BakeMetrics) {
+        floors.into_iter().for_each(|corners| self.soup.add_floor(corners, metrics));
+        self.find_and_bin(metrics);
+        self.link(metrics);
+    }
+
+    fn find_and_bin(&mut self, metrics: &BakeMetrics) {
         self.columns.fill(&self.soup, &self.lines, metrics);
         self.find_nodes(metrics);
         if self.columns.shells.needs_second_pass() {
             self.find_nodes(metrics);
         }
         self.bin(metrics);
+    }
+
+    fn link(&mut self, metrics: &BakeMetrics) {
         self.measure_steep_nodes(metrics);
         self.link_nodes(metrics);
     }
@@ -174,6 +196,7 @@ impl Heightfield {
         self.border_nodes.clear();
         self.steep_nodes.clear();
         self.crossings.clear();
+        self.narrow_gaps.clear();
         self.starts.clear();
     }
 

@@ -5,11 +5,12 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::face::FaceKind;
+use super::gratings::BAR_OFFSET;
 use super::profile::{LENGTH_EPSILON, ProfileLine};
 use super::walker::{LEAST_STEP, ProfileWalker, WalkEnd, WalkStart};
 use super::{DIRECTIONS, FaceTags, GroundNode, Heightfield, NodeFlags};
 use crate::bake::metrics::{BakeMetrics, SLACK};
-use crate::math::geometry::{greater, lesser};
+use crate::math::geometry::{from_xz, greater, lesser};
 
 /// One of the two low sides of a cell, in either sense.
 #[derive(Clone, Copy)]
@@ -40,7 +41,8 @@ impl CellSide {
 }
 
 impl Heightfield {
-    /// Returns the node of `column` at which the walk from a node arrives, and the largest step on the way.
+    /// Returns the node of `column` at which the walk from a node arrives, and the [relief](ProfileWalker::relief) of
+    /// the way.
     #[inline(always)]
     pub(super) fn walk(
         &mut self,
@@ -70,12 +72,17 @@ impl Heightfield {
         let start = WalkStart { face: node.face, kind, y: node.y };
         let mut walker = ProfileWalker::new(&self.profile, metrics.cell, start, node.climbed, metrics);
         while !walker.has_arrived() {
-            walker.advance()?;
+            if let Err(end) = walker.advance() {
+                if !end.is_wall && walker.has_floor_ahead(metrics.pit_width, BAR_OFFSET) {
+                    self.narrow_gaps.push(from_xz(side.line.point(end.at), end.y));
+                }
+                return Err(end);
+            }
         }
         let found = self.node_near_height(column, walker.y, metrics.climb + metrics.padding * metrics.gradient);
         // A node on a steep face lies above a foot, which must be within a step of the last foothold.
         let is_reached = |&other: &usize| walker.climbed - self.nodes[other].climbed >= -metrics.climb;
-        found.filter(is_reached).map(|other| (other, walker.largest_step)).ok_or_else(|| walker.dead_end())
+        found.filter(is_reached).map(|other| (other, walker.relief())).ok_or_else(|| walker.dead_end())
     }
 
     /// Settles the commonest walk without a profile: one on a level floor, which ends at a vertical wall or at a bare

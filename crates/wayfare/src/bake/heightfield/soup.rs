@@ -3,12 +3,12 @@
 use glam::{Vec2, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::face::{CornerLanes, LevelFace, ShellId, corner_lanes, edges_in};
+use super::face::{CornerLanes, FaceKind, LevelFace, ShellId, corner_lanes, edges_in};
 use super::quads::quad_of;
 use crate::bake::metrics::BakeMetrics;
 use crate::bake::solids::SolidKind;
 use crate::level::area::Area;
-use crate::math::geometry::{Plane, Rect, from_xz, greater, height_range, lesser, position_hash};
+use crate::math::geometry::{Plane, from_xz, greater, height_range, lesser, position_hash};
 use crate::mesh::{Facet, Occluder};
 
 /// An unwalkable face takes the ground that lies up to this far above it, in metres, so it wins over a floor that it is
@@ -33,6 +33,8 @@ pub struct FaceSoup {
     pub ground_heights: [f32; 2],
     /// The indices of the faces that are floors.
     floors: Vec<u32>,
+    /// The indices of the faces that are steep.
+    pub(super) steep_faces: Vec<u32>,
     /// The indices of the large faces that are not floors.
     occluders: Vec<u32>,
     /// The indices of the faces that are unwalkable.
@@ -88,10 +90,15 @@ impl FaceSoup {
         self.find_open_edges(metrics);
     }
 
-    /// Adds a level floor at a height.
-    pub fn add_floor(&mut self, rect: Rect, y: f32, metrics: &BakeMetrics) {
-        let [a, b, c, d] = rect.corners().map(|corner| from_xz(corner, y));
-        self.faces.push(LevelFace::new(corner_lanes([d, c, b, a]), Area::GROUND, ShellId::NONE, metrics));
+    /// Adds a floor that closes a slot or a hole.
+    pub fn add_floor(&mut self, corners: [Vec3; 4], metrics: &BakeMetrics) {
+        let face = LevelFace::new(corner_lanes(corners), Area::GROUND, ShellId::NONE, metrics);
+        self.faces.push(LevelFace { padding: metrics.padding, ..face });
+    }
+
+    /// The level's own floors.
+    pub(super) fn floor_faces(&self) -> impl Iterator<Item = &LevelFace> {
+        self.floors.iter().map(|&floor| &self.faces[floor as usize])
     }
 
     /// Puts a ceiling just over a step above each unwalkable face that looks up. No agent fits under that, so the later
@@ -121,6 +128,7 @@ impl FaceSoup {
         self.faces.clear();
         self.ground_heights = height_range([]);
         self.floors.clear();
+        self.steep_faces.clear();
         self.occluders.clear();
         self.unwalkable.clear();
         self.rims.clear();
@@ -148,6 +156,9 @@ impl FaceSoup {
             self.floors.push(index);
         } else if face.is_large {
             self.occluders.push(index);
+        }
+        if face.kind == FaceKind::Steep {
+            self.steep_faces.push(index);
         }
         if like.is_unwalkable {
             self.unwalkable.push(index);

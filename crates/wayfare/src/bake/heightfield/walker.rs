@@ -50,7 +50,11 @@ pub struct ProfileWalker<'a> {
     /// What steps and steep faces have added to the height since the last foothold.
     pub climbed: f32,
     /// The largest step so far, up or down.
-    pub largest_step: f32,
+    largest_step: f32,
+    /// The height at the start, and the lowest and the highest since.
+    heights: (f32, [f32; 2]),
+    /// Whether the walker has changed between two faces of which one goes on under the other.
+    has_met_overlap: bool,
     /// How far the walker has come on floor since the last step or steep face.
     on_floor: f32,
     /// Where the walker left the last foothold. A descent that proves too deep has its ledge there.
@@ -86,7 +90,43 @@ impl<'a> ProfileWalker<'a> {
         let starts_here =
             |own: &ProfileSegment| (own.kind == kind) & (own.span[0] <= LENGTH_EPSILON) & (own.span[1] > 0.0);
         let ground = own.filter(starts_here).unwrap_or(ground);
-        Self { profile, metrics, length, ground, at: 0.0, y, climbed, largest_step: 0.0, on_floor: 0.0, drop_off: None }
+        let (at, largest_step, heights, has_met_overlap, on_floor, drop_off) =
+            (0.0, 0.0, (y, [y; 2]), false, 0.0, None);
+        Self {
+            profile,
+            metrics,
+            length,
+            ground,
+            at,
+            y,
+            climbed,
+            largest_step,
+            heights,
+            has_met_overlap,
+            on_floor,
+            drop_off,
+        }
+    }
+
+    /// How wrong the heights on the way could be, if they were taken from the faces at its two ends alone. Those miss a
+    /// step, a hump or a groove between them, and a ramp that lies on one of them.
+    #[inline]
+    pub fn relief(&self) -> f32 {
+        let (start, [low, high]) = self.heights;
+        let explained = if self.has_met_overlap { 0.0 } else { (self.y - start).abs() };
+        greater(self.largest_step, greater(high, self.y) - lesser(low, self.y) - explained)
+    }
+
+    /// Whether a floor starts within a distance ahead, and within a tolerance of the walker's height.
+    #[inline]
+    pub fn has_floor_ahead(&self, distance: f32, tolerance: f32) -> bool {
+        let (lanes, splat) = (f32x4::from_array, f32x4::splat);
+        self.profile.groups().any(|(group, used)| {
+            let (ahead, rise) = (lanes(group.span[0]) - self.at, lanes(group.heights[0]) - self.y);
+            let is_near =
+                ahead.simd_gt(f32x4::ZERO) & ahead.simd_le(splat(distance)) & rise.abs().simd_le(splat(tolerance));
+            edges_in(is_near.to_bitmask() as u8 & used).any(|lane| group.get(lane).kind == FaceKind::Floor)
+        })
     }
 
     #[inline]
@@ -246,6 +286,9 @@ impl<'a> ProfileWalker<'a> {
         if step.abs() > SEAM_HEIGHT {
             self.on_floor = 0.0;
         }
+        let overlap = lesser(self.ground.span[1], segment.span[1]) - greater(self.ground.span[0], segment.span[0]);
+        self.has_met_overlap |= overlap > 4.0 * self.metrics.padding;
+        self.heights.1 = [lesser(self.heights.1[0], self.y), greater(self.heights.1[1], self.y)];
         (self.ground, self.y, self.climbed) = (segment, self.y + step, self.climbed + step);
         self.largest_step = greater(self.largest_step, step.abs());
         Ok(())

@@ -16,8 +16,8 @@ use glam::Vec3;
 
 use self::corners::CornerFinder;
 use super::heightfield::Heightfield;
-use super::metrics::BakeMetrics;
-use crate::math::geometry::{Rect, greater, height_range, lesser, to_xz};
+use super::metrics::{BakeMetrics, SLACK};
+use crate::math::geometry::{Rect, from_xz, greater, height_range, lesser, to_xz};
 use crate::mesh::Barrier;
 
 /// How far simplifying may move an outline, as a fraction of the radius.
@@ -48,8 +48,8 @@ pub struct Outlines {
     ranges: Vec<Range<u32>>,
     /// For each node: a bit for each direction whose crossing has been traced.
     traced: Vec<u8>,
-    /// The small holes that a column has fallen through, each with the height of its rim.
-    pub pits: Vec<(Rect, f32)>,
+    /// The corners of a floor for each small hole that a column has fallen through.
+    pub pits: Vec<[Vec3; 4]>,
     /// Whether the outlines were traced round the nodes. Those that are recovered from tiles may have gaps, and may run
     /// either way.
     pub are_traced: bool,
@@ -122,12 +122,14 @@ impl Outlines {
         if !is_closed || !vertices.iter().all(|a| !a.is_wall && vertices.iter().all(|b| is_near(a, b))) {
             return false;
         }
-        let rect = Rect::around(vertices.iter().map(|vertex| to_xz(vertex.at))).grown(metrics.padding);
-        let ([first, last], y) = (metrics.cells_in(rect), height_range(vertices.iter().map(|vertex| vertex.at.y))[0]);
+        let rect = Rect::around(vertices.iter().map(|vertex| to_xz(vertex.at))).grown(SLACK);
+        let ([first, last], y) =
+            (metrics.cells_in(rect.grown(metrics.padding)), height_range(vertices.iter().map(|vertex| vertex.at.y))[0]);
         let is_level = |node: usize| (-PIT_DEPTH..metrics.climb).contains(&(field.nodes[node].y - y));
         let mut columns = (first.y + 1..=last.y).flat_map(|z| (first.x + 1..=last.x).map(move |x| (x, z)));
         if columns.any(|(x, z)| !field.in_column(x, z).any(is_level)) {
-            self.pits.push((rect, y));
+            let [a, b, c, d] = rect.corners().map(|corner| from_xz(corner, y));
+            self.pits.push([d, c, b, a]);
         }
         true
     }
