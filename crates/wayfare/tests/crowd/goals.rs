@@ -170,6 +170,38 @@ fn an_agent_steps_out_of_a_building_of_any_size() -> TestResult {
 }
 
 #[test]
+fn an_agent_steps_out_round_the_end_of_a_wall() {
+    for_each_seed(10, |random| {
+        // A corridor turns back round a wall, and a crate fills the turn.
+        let walls = [block([0.0, 0.0, 1.55], [6.0, 3.0, 1.65])];
+        let mut sim = CrowdSim::new(bake_world(&level_of(walls.iter().chain(&[slab(7.5, 3.2)]))));
+        let at = vec3(6.75, 0.0, 1.6 + random.signed(0.1));
+        let agent = sim.spawn(Agent::at(at));
+        sim.crowd.world_mut().add_obstacle(box_obstacle(at.x, 1.6, 1.5, random.range(1.2, 2.0))).unwrap();
+        sim.step();
+        sim.run_until(2.0, |sim| {
+            let here = sim.position(agent);
+            assert!(here.x > 6.2 || (here.z - 1.6).abs() > 0.25, "{here} is in the wall");
+            sim.agent(agent).state() == AgentState::OnMesh
+        });
+        assert!(sim.position(agent).x < 6.0);
+    });
+}
+
+#[test]
+fn those_who_end_at_one_wall_all_end_soon() {
+    for_each_seed(10, |random| {
+        let mut sim =
+            CrowdSim::new(bake_world(&level_of(&[slab(10.0, 3.1), block([11.5, -1.0, 0.0], [16.0, 0.0, 3.1])])));
+        for (x, z) in [(7.0, 0.5), (7.0, 2.6), (2.0, random.range(0.6, 1.3))] {
+            sim.spawn_walker(vec3(x, 0.0, z), vec3(14.0, 0.0, z));
+        }
+        sim.run_until(8.0, |sim| sim.finished_moves().count() == 3);
+        assert!(sim.finished_moves().all(|(_, result, _)| result == MoveResult::Partial));
+    });
+}
+
+#[test]
 fn a_shooter_does_not_walk_round_a_low_wall() {
     let mut random = Random::for_test(7);
     for case in 0..16 {

@@ -94,3 +94,32 @@ fn a_cancelled_crossing_blocks_the_move_and_brings_the_agent_back() -> TestResul
     assert!(sim.agent(request.agent()).is_on_mesh() && sim.position(request.agent()).x <= 13.5);
     Ok(())
 }
+
+/// A floor with a block 4 m high on it, and a lift up the block. The lift starts in a cabin that has one open side.
+fn world_with_lift(cabin_width: f32, capacity: Option<u32>) -> World {
+    let (mut parts, half) = (vec![slab(24.0, 24.0), block([14.0, 0.0, 4.0], [24.0, 4.0, 20.0])], cabin_width / 2.0);
+    parts.extend([12.0 + half, 11.9 - half].map(|z| block([12.0, 0.0, z], [14.0, 3.0, z + 0.1])));
+    let (mut world, mut lift) = (bake_world(&level_of(&parts)), Link::new([13.0, 0.0, 12.0], [14.6, 4.0, 12.0]));
+    (lift.capacity, lift.seconds) = (capacity, Some(3.0));
+    world.add_link(lift).unwrap();
+    world
+}
+
+#[test]
+fn those_who_wait_for_a_lift_let_the_others_out_and_nobody_is_flung() {
+    for_each_seed(24, |random| {
+        let (width, capacity) = (random.pick(&[1.4, 2.2, 3.0, 12.0]), random.pick(&[Some(1), Some(4), None]));
+        let mut sim = CrowdSim::new(world_with_lift(width, capacity));
+        for k in 0..2 + random.below(6) {
+            let z = 6.0 + 1.6 * k as f32 + random.signed(0.2);
+            sim.spawn_walker(vec3(6.0, 0.0, z), vec3(22.0, 4.0, z));
+            sim.spawn_walker(vec3(19.0, 4.0, z), vec3(2.0, 0.0, z));
+        }
+        let count = sim.crowd.agents().count();
+        sim.run_until(20.0 + 7.0 * count as f32, |sim| {
+            assert!(sim.crowd.agents().all(|agent| xz(agent.velocity()).length() <= 1.1 * agent.settings().speed));
+            sim.finished_moves().count() == count
+        });
+        assert_eq!(sim.count_successes(), count);
+    });
+}

@@ -97,6 +97,8 @@ pub struct AgentBody {
     pub look_target: LookTarget,
     /// The seconds until the agent reaches `place`. They are infinite while the game takes it over a manual link.
     pub transit_seconds: f32,
+    /// The corner by which the agent steps out to `place`, if a wall is in the straight way.
+    pub transit_corner: Compact<Vec3>,
     /// The index of the route's corner that the agent heads for.
     pub cursor: usize,
     /// The metres from `place` to the end of the route.
@@ -140,6 +142,12 @@ impl AgentBody {
     /// Where the agent stands, or where it will land if it is on a link or stepping out.
     pub fn destination(&self) -> Vec3 {
         if self.has_place() { self.place.position } else { self.position }
+    }
+
+    /// The metres of the way by which the agent steps out to `place`.
+    pub fn step_out_distance(&self) -> f32 {
+        let corner = self.transit_corner.get().unwrap_or(self.position);
+        self.position.distance(corner) + corner.distance(self.place.position)
     }
 
     /// Whether the agent is too far from `home` to count as being there.
@@ -191,6 +199,7 @@ impl AgentBody {
         (self.avoidance, self.bottleneck, self.claims, self.right_of_way) = Default::default();
         self.home = position;
         self.max_ground_cost.set(None);
+        self.transit_corner.set(None);
         self.halt();
     }
 

@@ -94,6 +94,13 @@ fn glide(body: &mut AgentBody, dt: f32) {
     // A sum of ticks can fall short of the time that it stands for by a rounding error.
     if body.transit_seconds <= dt * 1.001 {
         (body.position, body.transit_seconds) = (body.place.position, 0.0);
+        body.transit_corner.set(None);
+    } else if let Some(corner) = body.transit_corner.get() {
+        let (length, before_corner) = (body.step_out_distance() * dt / body.transit_seconds, from.distance(corner));
+        body.position =
+            from.move_towards(corner, length).move_towards(body.place.position, greater(length - before_corner, 0.0));
+        body.transit_corner.set((length < before_corner).then_some(corner));
+        body.transit_seconds -= dt;
     } else {
         let (offset, share) = (body.place.position - from, dt / body.transit_seconds);
         body.position +=

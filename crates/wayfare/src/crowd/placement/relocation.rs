@@ -5,14 +5,13 @@ use glam::{Vec2, Vec3};
 
 use super::crossings::relocate_landing;
 use super::displace::{displace, set_state};
-use super::eviction::{spread_evicted, step_out_reach, step_out_seconds};
+use super::eviction::{WayOut, spread_evicted, step_out_reach, step_out_seconds, way_out};
 use crate::crowd::agents::{AgentBody, OldVersion, RouteEnd, route_distance};
 use crate::crowd::api::{Agent, AgentState, Driver};
 use crate::crowd::moves::MoveContext;
 use crate::crowd::space::{AgentSpace, point_tolerance};
 use crate::error::Error;
 use crate::math::geometry::{greater, lesser, to_xz};
-use crate::mesh::MeshPoint;
 use crate::world::{AgentType, Changes, Link, World};
 
 /// A way that has opened is worth a search if it may be under this share of the length of the agent's route.
@@ -103,7 +102,7 @@ fn relocate_within(cx: &mut MoveContext, index: usize, old: &AgentSpace, reach: 
         AgentState::Disabled => {}
         AgentState::OnLink => relocate_landing(cx, index),
         _ => match find_new_place(cx, index, old, lesser(reach, cx.settings.step_out_distance)) {
-            Ok(place) => step_out(cx, index, place),
+            Ok(way) => step_out(cx, index, way),
             Err(state) if state == body.state => {}
             Err(state) => {
                 displace(cx, index, Err(state), body.position);
@@ -114,15 +113,15 @@ fn relocate_within(cx: &mut MoveContext, index: usize, old: &AgentSpace, reach: 
 }
 
 /// The ground under an agent, or the nearest that it can get to without passing through a wall.
-fn find_new_place(cx: &MoveContext, index: usize, old: &AgentSpace, furthest: f32) -> Result<MeshPoint, AgentState> {
+fn find_new_place(cx: &MoveContext, index: usize, old: &AgentSpace, furthest: f32) -> Result<WayOut, AgentState> {
     let (space, body) = (cx.agents.space(index), &cx.agents.bodies[index]);
     if !body.has_place() {
         let is_buried = cx.agents.move_states[index].is_buried;
         let reach = if is_buried { cx.agents.params[index].radius.max(0.1) } else { cx.settings.snap };
-        return space.snap_place(body.position, reach);
+        return space.snap_place(body.position, reach).map(|place| (place, None));
     }
     if let Some(place) = space.under(body.position).or_else(|| space.under(body.place.position)) {
-        return Ok(place);
+        return Ok((place, None));
     }
     // An agent on a tile's border is in the tile of its polygon, whichever one its position rounds to.
     if let (AgentSpace::Ground(old), AgentSpace::Ground(ground)) = (old, &space)
@@ -133,11 +132,10 @@ fn find_new_place(cx: &MoveContext, index: usize, old: &AgentSpace, furthest: f3
     if matches!(&space, AgentSpace::Air(air) if air.tree().is_unbaked_near(body.position, 0.0)) {
         return Err(AgentState::Unloaded);
     }
-    let is_in_sight = |place: MeshPoint| old.sees(body.place, place.position);
-    space.nearest_where(body.position, furthest, is_in_sight).ok_or(AgentState::OffMesh)
+    way_out(&space, old, body, furthest).ok_or(AgentState::OffMesh)
 }
 
-fn step_out(cx: &mut MoveContext, index: usize, place: MeshPoint) {
+fn step_out(cx: &mut MoveContext, index: usize, (place, corner): WayOut) {
     let (agent, body) = (&cx.agents.params[index], &mut cx.agents.bodies[index]);
     let AgentBody { state: was, place: old, position, .. } = *body;
     let is_same = |point| route_distance(place.position, point, agent.fly) <= point_tolerance(place.at());
@@ -146,9 +144,11 @@ fn step_out(cx: &mut MoveContext, index: usize, place: MeshPoint) {
     let state = if is_same(position) || agent.driver != Driver::Crowd {
         (body.position, body.previous_position) =
             (place.position, body.previous_position + (place.position - position));
+        body.transit_corner.set(None);
         AgentState::OnMesh
     } else {
-        let seconds = step_out_seconds(position.distance(place.position), agent.speed);
+        body.transit_corner.set(if goes_on { body.transit_corner.get() } else { corner });
+        let seconds = step_out_seconds(body.step_out_distance(), agent.speed);
         body.transit_seconds = if goes_on && was == AgentState::SteppingOut { body.transit_seconds } else { seconds };
         AgentState::SteppingOut
     };

@@ -53,6 +53,9 @@ impl ReviewContext<'_> {
             }
             None => {}
         }
+        if ending == RouteEnd::Nearest && is_kept_from_end(self.agents, index, active) {
+            return Some(missed);
+        }
         let has_joined = self.agents.bodies[index].avoidance.touches_group && self.joins_group(index) == Some(true);
         if ending == RouteEnd::Frontier {
             self.agents.bodies[index].is_at_frontier |= has_joined || self.agents.is_at_route_end(index);
@@ -118,6 +121,16 @@ fn must_make_room(agents: &Agents, index: usize, active: &ActiveMove) -> bool {
         && may_go_on
         && body.avoidance.stall < SETTLE_SECONDS
         && agents.near[0].of(index).iter().any(is_behind)
+}
+
+/// Whether others have kept an agent for a while from the last step of its route. Those whose goals are out of reach
+/// all end against the same wall, where there may be no room to make way.
+fn is_kept_from_end(agents: &Agents, index: usize, active: &ActiveMove) -> bool {
+    let (body, route) = (&agents.bodies[index], &agents.routes[index]);
+    body.right_of_way.delay >= SETTLE_SECONDS
+        && body.avoidance.has_neighbours
+        && body.remaining <= active.request.accept + 2.0 * agents.params[index].radius
+        && route.next_link(body.cursor, body.place.at()).is_none()
 }
 
 /// Whether an agent has come up to an immovable one that stands on its goal.

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use super::context::{TrafficContext, TrafficScratch};
 use super::lanes::CLEARANCE;
 use super::scan::{RouteScan, scan_ahead};
-use crate::crowd::agents::{AgentArraysMut, LaneClaim, LaneClaims, SearchKind};
+use crate::crowd::agents::{AgentArraysMut, AgentRoute, LaneClaim, LaneClaims, RouteCorner, SearchKind};
 use crate::crowd::space::AgentSpace;
 use crate::math::geometry::{greater, lesser, to_xz};
 use crate::mesh::MeshPoint;
@@ -45,7 +45,8 @@ impl TrafficContext<'_> {
         let (entry, exit, room) = (first.to_exit, last.to_exit, next.map_or(f32::INFINITY, |next| next.1));
         scratch.points.iter_mut().for_each(|point| point.to_exit -= exit);
         let free = body.claims.current.map_or(f32::INFINITY, |before| before.exit - CLEARANCE * radius);
-        let stop = lesser(entry + STOP_LINE * radius, greater(free, entry));
+        let start = link_before(&input.routes[index], body.cursor, entry, radius).unwrap_or(entry);
+        let stop = lesser(start + STOP_LINE * radius, greater(free, start));
         let lane = self.traffic.lanes.find_or_add(&scratch.points, &input.params[index]);
         let claim = Some(LaneClaim { lane, stop, entry, exit, room, is_granted: false, takes_room: false });
         *(if body.claims.current.is_none() { &mut body.claims.current } else { &mut body.claims.next }) = claim;
@@ -98,6 +99,16 @@ impl TrafficScratch {
         }
         None
     }
+}
+
+/// If a link ends in a lane or too near its `entry` to wait between the two, returns the metres that are left of the
+/// route a radius before the link. Nobody can wait on a link, so the agent must have the lane before it crosses.
+fn link_before(route: &AgentRoute, cursor: usize, entry: f32, radius: f32) -> Option<f32> {
+    let left = |corner: &RouteCorner| corner.to_last_corner + route.beyond;
+    route.corners.get(cursor)?.next_link?;
+    let mut links = route.corners[cursor..].windows(2).filter(|leg| leg[0].link.is_some());
+    let link = links.find(|leg| left(&leg[0]) > entry && left(&leg[1]) < entry + STOP_LINE * radius)?;
+    Some(left(&link[0]) + radius)
 }
 
 /// How many agents can wait in a wide stretch: on the ground that is in sight of its middle, or in a file along it.

@@ -21,8 +21,12 @@ const WARNING_RADII: f32 = 2.0;
 const WARNING_SECONDS: f32 = 0.7;
 /// An agent steps aside at this share of its top speed.
 const SIDESTEP: f32 = 0.7;
+/// In one tick, it takes at most this share of the way that is left until it is clear.
+const ROOM_PER_TICK: f32 = 0.6;
 /// An agent already goes the leader's way if the cosine between its heading and the route is over this.
 const SAME_WAY: f32 = 0.3;
+/// An agent goes on across a route if the cosine between its last sidestep and that way is over this.
+const GOING_ON: f32 = 0.7;
 /// An agent that retreats is wedged if it gets less than this share of the speed that it wants.
 const WEDGED: f32 = 0.1;
 /// A route passes on an agent's storey if its ground is within this many metres of the agent's feet.
@@ -116,9 +120,12 @@ impl<V: Vector> GiveWayContext<'_, V> {
             return None;
         }
         let (urgency, distance) = (urgency.clamp(0.0, 1.0), nearest.offset.length());
-        let velocity = match self.way_aside(nearest, radii) {
+        let velocity = match self.way_aside(number, nearest, radii) {
             // The agent makes room in front too, in case others keep it from stepping aside.
-            Some(aside) => aside * SIDESTEP + nearest.direction * (SIDESTEP * (1.0 - 2.0 * gap).clamp(0.0, 1.0)),
+            Some(aside) => {
+                aside * self.sidestep(aside, nearest, radii)
+                    + nearest.direction * (SIDESTEP * (1.0 - 2.0 * gap).clamp(0.0, 1.0))
+            }
             // The agent makes for the route itself, which leads past whatever juts out, but never into the leader.
             None => {
                 let inward = lesser(nearest.ahead * radii / (2.0 * distance * distance + 1e-9), 1.0);
@@ -128,6 +135,13 @@ impl<V: Vector> GiveWayContext<'_, V> {
         let weight = lesser((CLEAR - distance / radii) / (CLEAR - IN_THE_WAY), 1.0);
         let velocity = (velocity.at_most(1.0) * me.max_speed).to_world();
         Some(GivingWay { leader: number, rank: NonZeroU64::new(leader.rank)?, ahead: nearest.ahead, velocity, weight })
+    }
+
+    /// The share of its top speed at which the agent steps aside. In a long tick it must not overshoot the edge of the
+    /// leader's way, beyond which another leader may send it straight back.
+    fn sidestep(&self, aside: V, nearest: RoutePoint<V>, radii: f32) -> f32 {
+        let room = (CLEAR - IN_THE_WAY) * radii + greater(IN_THE_WAY * radii - aside.dot(nearest.offset), 0.0);
+        lesser(SIDESTEP, ROOM_PER_TICK * room / greater(self.discs[self.index].max_speed * self.input.dt, 1e-6))
     }
 
     /// The radius of the widest body that has to get past the agent: the leader, or one that is wedged in retreating
@@ -188,7 +202,7 @@ impl<V: Vector> GiveWayContext<'_, V> {
     }
 
     /// The direction in which the agent can step clear of the route, if the walls leave room for that.
-    fn way_aside(&self, nearest: RoutePoint<V>, radii: f32) -> Option<V> {
+    fn way_aside(&self, leader: u32, nearest: RoutePoint<V>, radii: f32) -> Option<V> {
         let (space, place, clear) = (self.input.space(self.index, self.body), self.body.place, IN_THE_WAY * radii);
         let (own, aside) =
             (nearest.offset - nearest.direction * nearest.offset.dot(nearest.direction)).direction_and_length();
@@ -209,7 +223,12 @@ impl<V: Vector> GiveWayContext<'_, V> {
             .filter(|_| V::AXES == 3)
             .flat_map(|[cos, sin]| [sin, -sin].map(|sin| own * cos + round * sin));
         let others = spots.map(|spot| (spot * clear - own * aside).direction_and_length());
-        let ways = [(own, greater(clear - aside, 0.0))].into_iter().chain(others).chain([(-own, clear + aside)]);
+        let (back, across) = ((own, greater(clear - aside, 0.0)), (-own, clear + aside));
+        // Inside a sharp bend of the route, the nearer side of each leg lies towards the other leg.
+        let last = self.body.right_of_way.giving_way.filter(|last| last.leader == leader && aside < clear);
+        let goes_on =
+            last.is_some_and(|last| V::from_world(last.velocity).dot(own) < -GOING_ON * last.velocity.length());
+        let ways = goes_on.then_some(across).into_iter().chain([back]).chain(others).chain([across]);
         ways.into_iter().find(is_free).map(|way| way.0)
     }
 }

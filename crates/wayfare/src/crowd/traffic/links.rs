@@ -28,6 +28,10 @@ impl TrafficContext<'_> {
         if distance > if ticket.is_some() { 2.0 * warning } else { warning } || body.is_stopped {
             return;
         }
+        // An agent that waits for a lane must not keep the link from those who hold the opposed one.
+        if body.claims.current.is_some_and(|claim| !claim.is_granted && claim.stop > body.remaining - distance) {
+            return;
+        }
         body.link_wait.set(spacing(agent));
         // An edit that is not published yet will bring a new path.
         let Some(link) = self.world.link(id).ok().filter(|link| link.enabled) else { return };

@@ -28,7 +28,7 @@ stored! {
         agent_type, state, place, position, previous_position, velocity, preferred, desired, pace, max_step, facing,
         look_target, transit_seconds, cursor, remaining, link_wait, door_stop, steering, brakes_at_goal, is_stopped,
         is_resting, is_lost, has_met_wall, is_at_frontier, detail, avoidance, bottleneck, claims, right_of_way,
-        max_ground_cost, is_leaping, home,
+        max_ground_cost, is_leaping, home, transit_corner,
     };
     AvoidanceState {
         goal_key, chased, is_member, pressure, is_queueing, counterflow, deflection, off_wall, stall, stall_ahead,

@@ -25,7 +25,7 @@ use crate::world::{VersionStore, WorldSnapshot};
 
 /// Raise the version with any change to the layout or the meaning of what this module, `world/store/exact.rs` or
 /// [`VersionStore::write_exact`] stores. A snapshot of another version then goes on from its content alone.
-pub const EXACT: CacheSection = CacheSection { tag: *b"exct", version: 5 };
+pub const EXACT: CacheSection = CacheSection { tag: *b"exct", version: 6 };
 
 pub fn write(out: &mut Writer, snapshot: &Snapshot, version_store: &mut VersionStore) {
     let Snapshot {
