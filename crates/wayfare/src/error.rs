@@ -46,6 +46,11 @@ impl Error {
     }
 }
 
+/// Refuses, by name, a list that has more than `most` items.
+pub(crate) fn check_count(name: &'static str, count: usize, most: usize) -> Result<(), Error> {
+    if count <= most { Ok(()) } else { Err(Error::value(name, format!("can have at most {most} items, not {count}"))) }
+}
+
 /// Refuses a `value` that is outside `low..=high` or is NaN. The error calls it `name`.
 pub(crate) fn check_range(name: &'static str, value: f32, low: f32, high: f32) -> Result<f32, Error> {
     if (low..=high).contains(&value) {

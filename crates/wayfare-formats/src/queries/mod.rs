@@ -73,6 +73,7 @@ struct Layout {
 impl Layout {
     /// Looks for a header above the first row of numbers, with each delimiter in turn.
     fn find(text: &str, points: usize) -> Result<Self, ParseError> {
+        rows::check_widths(text)?;
         for delimiter in DELIMITERS {
             let rows = Rows::new(text, delimiter, 3 * points).map_while(Result::ok).take(MAX_TITLE_ROWS);
             for row in rows.take_while(|row| row.is_comment() || numbers::count(row.text) < 3 * points) {

@@ -29,6 +29,20 @@ impl Row<'_> {
     }
 }
 
+/// Refuses a line that has too many cells, before any memory is spent on them.
+pub(super) fn check_widths(text: &str) -> Result<(), ParseError> {
+    let is_too_wide = |line: &str| {
+        let is_wide = |delimiter: char| line.split(delimiter).nth(MAX_QUERY_COLUMNS).is_some();
+        if line.contains([',', ';', '\t']) { [',', ';', '\t'].into_iter().any(is_wide) } else { is_wide(' ') }
+    };
+    let mut long = crate::text::lines(text).filter(|(_, line)| line.len() >= MAX_QUERY_COLUMNS);
+    long.find(|(_, line)| is_too_wide(line)).map_or(Ok(()), |(number, _)| Err(too_wide(number)))
+}
+
+fn too_wide(line: usize) -> ParseError {
+    ParseError::at(line, format!("the row is past the limit of {MAX_QUERY_COLUMNS} columns"))
+}
+
 pub(super) struct Rows<'a> {
     text: &'a str,
     reader: Reader<&'a [u8]>,
@@ -58,7 +72,7 @@ impl<'a> Rows<'a> {
         let consumed = &self.text[start.byte() as usize..self.reader.position().byte() as usize];
         let line = start.line() as usize + consumed.bytes().take_while(|&byte| byte == b'\n').count();
         if record.len() > MAX_QUERY_COLUMNS {
-            return Err(ParseError::at(line, format!("the row is past the limit of {MAX_QUERY_COLUMNS} columns")));
+            return Err(too_wide(line));
         }
         // A quoted cell may span lines, so a stray quote would swallow the queries after it.
         if record.iter().any(|cell| cell.lines().skip(1).any(|line| numbers::count(line) >= self.count)) {

@@ -135,6 +135,7 @@ impl StageBuilder<'_> {
         let mut world = World::from_volume(volume);
         *world.areas_mut() = level.areas().clone();
         world.set_threads(agents[0].threads).and_then(|()| world.set_level(level))?;
+        world.publish()?;
         Ok((world, None))
     }
 

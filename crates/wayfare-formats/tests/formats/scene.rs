@@ -188,3 +188,11 @@ fn drawings_have_a_layer_for_each_item() {
         assert_eq!((svg.contains("link-lift"), drawing.to_obj().contains("o link-lift")), (has_lift, has_lift));
     }
 }
+
+#[test]
+fn a_scene_without_ground_can_have_areas() {
+    let volume = "[volume]\ncenter = [0, 0, 0]\nsize = [20, 20, 20]\nground = false\n";
+    let area = "[[area]]\nname = \"wind\"\ncost = 2\ncenter = [0, 3, 0]\nsize = [4, 4, 4]\n";
+    let world = stage(&[volume, area].concat()).world;
+    assert_eq!(world.mesh().areas().find("wind").map(|wind| world.mesh().areas().cost(wind)), Some(2.0));
+}

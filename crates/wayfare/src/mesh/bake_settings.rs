@@ -93,7 +93,10 @@ fn tile_size_range(radius: f32) -> (f32, f32) {
 /// Checks the agents of one bake, and gives them all the same tile size and bounds.
 pub(crate) fn resolve_agents(agents: &[BakeSettings]) -> Result<Vec<BakeSettings>, Error> {
     if !(1..=MAX_AGENT_TYPES).contains(&agents.len()) {
-        return Err(Error::value("agents", format!("must number from 1 to {MAX_AGENT_TYPES}, not {}", agents.len())));
+        return Err(Error::value(
+            "agents",
+            format!("must be from 1 to {MAX_AGENT_TYPES} agent types, not {}", agents.len()),
+        ));
     }
     agents.iter().try_for_each(BakeSettings::validate)?;
     let tile_size = given_tile_size(agents)?.map_or_else(|| default_tile_size(agents), Ok)?;

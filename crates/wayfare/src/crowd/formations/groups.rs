@@ -35,7 +35,9 @@ impl Formations {
     ) -> Result<GroupOrder, Error> {
         let Selection { indices, goal, request } = selection;
         if !(1..=MAX_GROUP).contains(&indices.len()) || BTreeSet::from_iter(&indices).len() < indices.len() {
-            return Err(Error::value("agents", format!("must be from 1 to {MAX_GROUP} different agents")));
+            let cause =
+                format!("of a formation must be from 1 to {MAX_GROUP} different ones, not these {}", indices.len());
+            return Err(Error::value("agents", cause));
         }
         let spacing =
             shape.spacing_for(indices.iter().fold(0.0, |most, &index| cx.agents.params[index].radius.max(most)));

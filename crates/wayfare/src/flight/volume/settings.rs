@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::error::{Error, check_range, check_threads};
+use crate::error::{Error, check_count, check_range, check_threads};
 use crate::level::{Level, check_point};
 use crate::limits::{MAX_COORDINATE, MAX_RADII, MAX_REGIONS};
 
@@ -77,10 +77,10 @@ impl VolumeSettings {
     pub fn validate(&self) -> Result<(), Error> {
         VolumeRegion::new(self.center, self.size, self.cell).validate()?;
         check_range("max_radius", self.max_radius, 0.0, 1000.0)?;
-        check_range("radii", self.radii.len() as f32, 0.0, MAX_RADII as f32)?;
+        check_count("radii", self.radii.len(), MAX_RADII)?;
         self.radii.iter().try_for_each(|&radius| check_range("radii", radius, 0.0, self.max_radius).map(drop))?;
         check_threads(self.threads)?;
-        check_range("regions", self.regions.len() as f32, 0.0, MAX_REGIONS as f32)?;
+        check_count("regions", self.regions.len(), MAX_REGIONS)?;
         self.regions.iter().try_for_each(VolumeRegion::validate)
     }
 }

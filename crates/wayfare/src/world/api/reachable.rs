@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::error::{Error, check_range};
+use crate::error::{Error, check_count};
 use crate::flight::volume::Volume;
 use crate::level::check_named_point;
 use crate::limits::MAX_KEEP_POINTS;
@@ -43,7 +43,7 @@ impl World {
     /// no air at any point, or if a tile is unloaded. With edits that are not yet published this is [`Error::Unfinished`].
     pub fn keep_reachable_from(&mut self, points: &[Vec3]) -> Result<(), Error> {
         self.check_all_published()?;
-        check_range("keep_from", points.len() as f32, 0.0, MAX_KEEP_POINTS as f32)?;
+        check_count("keep_from", points.len(), MAX_KEEP_POINTS)?;
         points.iter().try_for_each(|&point| check_named_point("keep_from", point).map(drop))?;
         if self.around_settings().is_some() {
             return Err(Error::value("keep_from", "needs the whole mesh, so it does not go with baking around agents"));

@@ -4,7 +4,7 @@
 //! it (Ma, Bae and Choi, 2012). The ball then touches a second surface, and its diameter is the width of the way. A
 //! narrow way is an opening unless a flier could as well keep to where it is wider: out of a wedge, or round a pinch.
 
-use glam::{IVec3, Vec2, Vec3};
+use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashSet;
 
 use crate::bake::MeshInstance;
@@ -13,7 +13,7 @@ use crate::flight::volume::aabb::Aabb;
 use crate::flight::volume::frame::VolumeFrame;
 use crate::flight::volume::geometry::IndexedGeometry;
 use crate::limits::MAX_SURFACE_CELLS;
-use crate::math::geometry::greater;
+use crate::math::geometry::{ceil, greater, lesser};
 use crate::tasks::{Progress, Workers};
 
 /// The most times that a cell is halved at an opening.
@@ -67,6 +67,11 @@ pub fn refined(plain: VolumeFrame, openings: &[Opening], spacing: f32) -> Volume
     affordable.filter_map(|most| VolumeFrame::new(settings, plain.origin, most).ok()).next().unwrap_or(plain)
 }
 
+/// A large instance is measured in strips of about this many points a side.
+const STRIP_POINTS: f32 = 1e6;
+/// Each strip costs a pass over the instance's triangles, so there are at most this many.
+const MAX_STRIPS: i32 = 256;
+
 /// Finds openings, with lengths that follow from the volume's settings.
 pub struct OpeningFinder {
     cell: f32,
@@ -105,11 +110,11 @@ impl OpeningFinder {
         progress: &Progress,
     ) -> Vec<Opening> {
         let wanted: Vec<Aabb> = wanted.iter().map(|aabb| aabb.grown(self.reach() + 3.0 * self.spacing)).collect();
-        let of_instance = |instance: &std::sync::Arc<MeshInstance>| {
+        let of_strip = |instance: &MeshInstance, wanted: &[Aabb]| {
             // An edit beside a large terrain should cost only what it touches.
             let is_whole = wanted.iter().any(|aabb| aabb.holds(instance.bounds.0) && aabb.holds(instance.bounds.1));
-            let part = (!is_whole).then(|| instance.subset(&triangles_in(instance, &wanted)));
-            let points = self.points(part.as_ref().unwrap_or(instance), &wanted);
+            let part = (!is_whole).then(|| instance.subset(&triangles_in(instance, wanted)));
+            let points = self.points(part.as_ref().unwrap_or(instance), wanted);
             let batches: Vec<_> = points.chunks(BATCH).collect();
             let measure = |batch: &&[[Vec3; 2]]| {
                 let points = batch.iter().filter(|_| progress.check().is_ok());
@@ -117,7 +122,31 @@ impl OpeningFinder {
             };
             workers.map(&batches, measure).concat()
         };
+        let of_instance = |instance: &std::sync::Arc<MeshInstance>| {
+            Vec::from_iter(self.strips(instance, &wanted).flat_map(|wanted| of_strip(instance, &wanted)))
+        };
         workers.map(&geometry.instances, of_instance).concat()
+    }
+
+    /// Cuts the boxes `wanted` across an instance's longest side, so that the points of one strip take little memory.
+    fn strips(&self, instance: &MeshInstance, wanted: &[Aabb]) -> impl Iterator<Item = Vec<Aabb>> {
+        let (min, size) = (instance.bounds.0, instance.bounds.1 - instance.bounds.0);
+        let (axis, face) = (size.max_position(), (size * size.yzx()).max_element());
+        let count = ceil(face / (self.spacing * self.spacing * STRIP_POINTS)).clamp(1, MAX_STRIPS);
+        let border = move |k: i32| match k {
+            0 => f32::NEG_INFINITY,
+            _ if k == count => f32::INFINITY,
+            _ => min[axis] + size[axis] * k as f32 / count as f32,
+        };
+        let strips = (0..count).map(move |k| {
+            let cut = |mut aabb: Aabb| {
+                (aabb.min[axis], aabb.max[axis]) =
+                    (greater(aabb.min[axis], border(k)), lesser(aabb.max[axis], border(k + 1)));
+                (aabb.min[axis] <= aabb.max[axis]).then_some(aabb)
+            };
+            Vec::from_iter(wanted.iter().copied().filter_map(cut))
+        });
+        strips.filter(|boxes| !boxes.is_empty())
     }
 
     /// Returns points on an instance, with their normals: one for each cube of a lattice, and for each of the six axis
