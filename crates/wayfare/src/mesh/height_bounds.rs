@@ -77,13 +77,11 @@ fn widen(
     }
     let plane = Plane::through(facet.corners);
     let (middle, rise) = (plane.height(min.midpoint(max)), plane.slope.abs().dot((max - min).abs()) / 2.0);
-    // Past the facet, a lookup may stop the plane anywhere between the facet's own heights and its reach.
-    let own = facet.heights();
-    let (at_least, at_most) = (|y: f32| lesser(greater(y, low), own[1]), |y: f32| lesser(greater(y, own[0]), high));
-    let (bottom, top) = (at_least(middle - rise - ROUNDING), at_most(middle + rise + ROUNDING));
+    let clamped = |y: f32| lesser(greater(y, low), high);
+    let (bottom, top) = (clamped(middle - rise - ROUNDING), clamped(middle + rise + ROUNDING));
     if (bottom < range[0]) | (top > range[1]) {
         let [least, most] = height_range(corners.clone().map(|at| plane.height(at)));
-        *range = [lesser(range[0], greater(bottom, at_least(least))), greater(range[1], lesser(top, at_most(most)))];
+        *range = [lesser(range[0], greater(bottom, clamped(least))), greater(range[1], lesser(top, clamped(most)))];
     }
 }
 

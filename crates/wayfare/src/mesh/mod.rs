@@ -47,7 +47,7 @@ pub use polygon_view::Polygon;
 pub(crate) use pricing::Pricing;
 pub(crate) use seams::{level_with, match_seams};
 pub(crate) use snap::SnapOrigin;
-pub(crate) use surface::{HeightSurface, MARKED_LIFT};
+pub(crate) use surface::{HeightSurface, LEAST_SLOT_DEPTH, MARKED_LIFT};
 pub(crate) use table::TileTable;
 pub use tile::TileCoord;
 pub(crate) use tile::{Barrier, Marking, Tile, TileGeometry};

@@ -14,7 +14,7 @@ use crate::math::geometry::{Plane, greater, height_range, lesser};
 pub const MARKED_LIFT: f32 = 0.005;
 
 /// The bottom of a slot that is shallower than this is the ground, in metres. It is within the mesh's error in height.
-const LEAST_SLOT_DEPTH: f32 = 0.08;
+pub const LEAST_SLOT_DEPTH: f32 = 0.08;
 
 /// A slot of any depth is bridged up to this many metres wide, which is a little over the default `gap`.
 const NARROW_SLOT: f32 = 0.065;
@@ -117,14 +117,19 @@ fn highest_over<'a>(near: impl Iterator<Item = &'a Facet>, at: Vec2) -> Option<(
     highest
 }
 
-/// The facet that is nearest to a point, with its plane's height there. That height is kept within those of the facets,
-/// since the plane of a narrow one, such as the side of a log, soon leaves the ground.
+/// The facet that is nearest to a point, with its plane's height there. That height is kept within those of the facets'
+/// nearest points, since the plane of a narrow facet, such as the side of a log, soon leaves the ground.
 #[inline(never)]
-fn nearest_ground<'a>(near: impl Iterator<Item = &'a Facet> + Clone, at: Vec2) -> Option<(&'a Facet, f32)> {
-    let misses = near.clone().map(|facet| (facet, facet.nearest_on_outline(at).distance_squared(at)));
-    let (facet, _) = misses.filter(|(_, miss)| miss.is_finite()).min_by_key(|(_, miss)| miss.to_bits())?;
-    let [low, high] = height_range(near.flat_map(Facet::heights));
-    Some((facet, lesser(greater(facet.height(at), low), high)))
+fn nearest_ground<'a>(near: impl Iterator<Item = &'a Facet>, at: Vec2) -> Option<(&'a Facet, f32)> {
+    let (mut nearest, mut least, [mut low, mut high]) = (None, f32::INFINITY, height_range([]));
+    for facet in near {
+        let point = facet.nearest_on_outline(at);
+        (low, high) = (lesser(low, facet.height(point)), greater(high, facet.height(point)));
+        if point.distance_squared(at) < least {
+            (nearest, least) = (Some(facet), point.distance_squared(at));
+        }
+    }
+    nearest.map(|facet| (facet, lesser(greater(facet.height(at), low), high)))
 }
 
 /// If a point lies in a bridged slot, returns the facet at the slot's nearer side, so that the floor at `bottom` does
@@ -146,10 +151,11 @@ fn slot_side<'a>(
         return None;
     }
     let ways = near.filter(may_be_side).map(|facet| (facet, facet.nearest_on_outline(at) - at));
-    let mut sides =
-        ways.filter(|(facet, way)| reach(facet.height(at)).is_some_and(|reach| way.length_squared() < reach * reach));
+    let mut sides = ways.filter(|&(facet, way)| {
+        reach(facet.height(at + way)).is_some_and(|reach| way.length_squared() < reach * reach)
+    });
     let (facet, way) = sides.clone().min_by_key(|(_, way)| way.length_squared().to_bits())?;
-    let y = facet.height(at);
+    let y = facet.height(at + way);
     let widest = if y - bottom > spacing { greater(spacing, NARROW_SLOT) } else { NARROW_SLOT };
     sides.any(|(_, other)| other.dot(way) < 0.0 && other.distance(way) <= widest).then_some((facet, y))
 }

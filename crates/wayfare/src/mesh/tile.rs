@@ -14,7 +14,9 @@ use super::surface::HeightSurface;
 use crate::error::Error;
 use crate::level::area::Area;
 use crate::limits::{MAX_COORDINATE, MAX_TILE_POLYGONS};
-use crate::math::geometry::{Rect, cyclic_pairs, exact_orientation, floor, lerp_clamped, next_index, to_xz};
+use crate::math::geometry::{
+    Rect, cyclic_pairs, exact_orientation, floor, greater, lerp_clamped, lesser, next_index, to_xz,
+};
 use crate::math::sets::DisjointSets;
 
 /// A tile's place in the grid: it covers X from `x` to `x + 1` times the tile size, and Z likewise.
@@ -192,7 +194,7 @@ impl Tile {
 
     pub fn height(&self, poly: usize, at: Vec2) -> f32 {
         let [low, high] = self.polygons.polys[poly].heights;
-        if low == high { low } else { self.surface_of(poly).height(at) }
+        if low == high { low } else { lesser(greater(self.surface_of(poly).height(at), low), high) }
     }
 
     /// Returns the lowest and highest ground of a polygon along a line. This can be much tighter than the polygon's own

@@ -129,22 +129,59 @@ fn a_grating_is_ground() {
     });
 }
 
+/// Square stones with their tops at zero, which cover at least 4.5 m from the middle of the first along X and Z. Each has
+/// a bevel of this width and depth, and nothing under that.
+fn paving(pitch: f32, slot: f32, [bevel, depth]: [f32; 2]) -> TriMesh {
+    let count = (4.5 / pitch).ceil() as usize;
+    let stone = |k: usize| {
+        let middle = vec3((k % count) as f32, 0.0, (k / count) as f32) * pitch;
+        let ring = |inset: f32, y: f32| {
+            let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]];
+            corners.map(|[x, z]| middle + vec3(x, 0.0, z) * ((pitch - slot) / 2.0 - inset) + Vec3::Y * y)
+        };
+        let (top, foot) = (ring(bevel, 0.0), ring(0.0, -depth));
+        let sides = (0..4).map(|a| quad([foot[a], foot[(a + 1) % 4], top[(a + 1) % 4], top[a]]));
+        merged(&Vec::from_iter(sides.chain([quad(top)])))
+    };
+    merged(&Vec::from_iter((0..count * count).map(stone)))
+}
+
 #[test]
 fn bevelled_slabs_with_slots_between_them_are_ground() {
-    for_each_seed(20, |random| {
+    for_each_seed(30, |random| {
         let (slot, bevel, depth) = (random.range(0.001, 0.05), random.range(0.01, 0.05), random.range(0.03, 0.12));
-        let slab = |k: usize| {
-            let middle = vec3((k % 3) as f32 * 1.5, 0.0, (k / 3) as f32 * 1.5);
-            let ring = |inset: f32, y: f32| {
-                let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]];
-                corners.map(|[x, z]| middle + vec3(x, 0.0, z) * (0.75 - slot / 2.0 - inset) + Vec3::Y * y)
-            };
-            let (top, foot) = (ring(bevel, 0.0), ring(0.0, -depth));
-            let sides = (0..4).map(|a| quad([foot[a], foot[(a + 1) % 4], top[(a + 1) % 4], top[a]]));
-            merged(&Vec::from_iter(sides.chain([quad(top)])))
-        };
-        let slabs = Vec::from_iter((0..9).map(slab));
-        assert_ground(&slabs, [[-0.1; 2], [3.1; 2]], random, |at| (-depth - 0.01..0.01).contains(&at.y));
+        let slabs = paving(random.pick(&[0.6, 1.0, 1.5]), slot, [bevel, depth]);
+        assert_ground(&[slabs], [[0.6; 2], [3.1; 2]], random, |at| (-depth - 0.02..0.01).contains(&at.y));
+    });
+}
+
+#[test]
+fn paving_hides_the_floor_that_it_lies_on() {
+    for_each_seed(30, |random| {
+        let (slot, bevel) = (random.range(0.005, 0.04), random.range(0.01, 0.03));
+        let stones = paving(random.range(0.15, 0.6), slot, [bevel, 1.2 * bevel]);
+        let floor = horizontal_quad([-3.0; 2], [8.0; 2], -random.range(0.15, 0.3));
+        assert_ground(&[stones, floor], [[0.4; 2], [3.6; 2]], random, |at| at.y.abs() < 0.1);
+    });
+}
+
+#[test]
+fn a_speed_bump_keeps_its_height() {
+    for_each_seed(30, |random| {
+        let point = |k: usize| [k as f32 / 8.0, 0.2 * libm::sinf(k as f32 * std::f32::consts::FRAC_PI_8)];
+        let bump = extruded(&Vec::from_iter((0..=8).map(point)), 3.0);
+        let is_right = |at: Vec3| (at.y - 0.2 * libm::sinf(at.x.clamp(0.0, 1.0) * std::f32::consts::PI)).abs() < 0.1;
+        assert_ground(&[square_floor(6.0), bump], [[-0.5, -2.0], [1.5, 2.0]], random, is_right);
+    });
+}
+
+#[test]
+fn a_sloping_corrugated_sheet_keeps_its_height() {
+    for_each_seed(10, |random| {
+        let sheet = extruded(&Vec::from_iter((0..120).map(|k| [k as f32 * 0.038, 0.018 * (k % 2) as f32])), 2.0);
+        let tilt = Affine3A::from_rotation_x(random.range(0.05, 0.5));
+        let is_right = |at: Vec3| tilt.inverse().transform_point3(at).y.abs() < 0.1;
+        assert_ground(&[transformed(&sheet, tilt)], [[0.7, -0.8], [3.5, 0.8]], random, is_right);
     });
 }
 

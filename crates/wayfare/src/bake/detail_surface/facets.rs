@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::{DETAIL, LayerSamples};
 use crate::bake::heightfield::{GroundNode, Heightfield, LevelFace};
 use crate::bake::metrics::BakeMetrics;
-use crate::math::geometry::{Plane, from_xz, height_range};
+use crate::math::geometry::{Plane, Rect, from_xz, height_range};
 use crate::mesh::Facet;
 
 #[derive(Default)]
@@ -48,12 +48,32 @@ impl FacetList {
     /// If a node is on a bump, adds a small level facet there and returns its index.
     #[inline]
     pub fn of_bump(&mut self, node: &GroundNode, LayerSamples { field, metrics, .. }: LayerSamples) -> Option<u32> {
-        is_bump(node, field, metrics).then(|| {
-            let at = metrics.column(node.x.into(), node.z.into());
-            let corners = [Vec2::NEG_ONE, Vec2::Y, Vec2::X].map(|way| from_xz(at + way * (metrics.cell / 4.0), node.y));
-            self.facets.push(Facet { corners, area: field.soup.faces[node.face as usize].area });
-            self.facets.len() as u32 - 1
-        })
+        is_bump(node, field, metrics)
+            .then(|| self.add_level(node, [Vec2::NEG_ONE, Vec2::Y, Vec2::X].map(|way| way / 4.0), field, metrics))
+    }
+
+    /// If a node is on paving, adds two level facets that cover its square and returns their indices. The stones are too
+    /// many to list, and without them a floor that they lie on would give the height.
+    pub fn of_paving(
+        &mut self,
+        node: &GroundNode,
+        LayerSamples { field, metrics, .. }: LayerSamples,
+    ) -> Option<[u32; 2]> {
+        let is_stone = |other: &GroundNode| {
+            is_small(&field.soup.faces[other.face as usize], metrics) && (other.y - node.y).abs() < 2.0 * DETAIL
+        };
+        let neighbours = node.links.iter().filter_map(|link| link.node()).map(|other| &field.nodes[other]);
+        let [a, b, c, d] = Rect { min: Vec2::splat(-0.5), max: Vec2::splat(0.5) }.corners();
+        (is_stone(node) && neighbours.filter(|other| is_stone(other)).count() >= 2)
+            .then(|| [[a, c, b], [a, d, c]].map(|corners| self.add_level(node, corners, field, metrics)))
+    }
+
+    /// Adds a facet at a node's height, and returns its index. The corners are in cells from the node.
+    fn add_level(&mut self, node: &GroundNode, corners: [Vec2; 3], field: &Heightfield, metrics: &BakeMetrics) -> u32 {
+        let at = metrics.column(node.x.into(), node.z.into());
+        let corners = corners.map(|corner| from_xz(at + corner * metrics.cell, node.y));
+        self.facets.push(Facet { corners, area: field.soup.faces[node.face as usize].area });
+        self.facets.len() as u32 - 1
     }
 
     /// Whether a facet gives a node's height well enough to stand in for the node's own small one.

@@ -8,7 +8,7 @@ use super::{DETAIL, LayerSamples};
 use crate::bake::heightfield::{DIRECTIONS, FaceTags, LevelFace, NodeFlags, edges_in, extent};
 use crate::bake::layers::{NodeRun, column_of};
 use crate::bake::metrics::BakeMetrics;
-use crate::math::geometry::{Rect, height_range};
+use crate::math::geometry::{Rect, height_range, to_xz};
 use crate::mesh::{PATCH, PatchFacet};
 
 /// The samples of a patch, from its first.
@@ -74,11 +74,16 @@ impl StepPatches {
     /// Marks the patches of a node's cells that have a step, or a ledge whose foot is in the layer too. The lower floor
     /// may go on under the upper there.
     #[inline(always)]
-    fn mark_steps(&mut self, index: usize, LayerSamples { layer, bounds, field, .. }: LayerSamples) {
+    fn mark_steps(&mut self, index: usize, LayerSamples { layer, bounds, field, metrics }: LayerSamples) {
         let (node, is_stepped) = (&field.nodes[index], field.flags[index].has(NodeFlags::STEPPED));
         let at = column_of(node);
         if is_stepped {
             self.mark(at - bounds.min);
+        }
+        // On narrow faces, as on a speed bump, the floor at the step is a sample of the next node's cells too.
+        if is_stepped && is_narrow(&field.soup.faces[node.face as usize], metrics) {
+            let linked = node.links.iter().filter_map(|link| link.node()).map(|other| column_of(&field.nodes[other]));
+            linked.filter(|&other| bounds.contains(other)).for_each(|other| self.mark(other - bounds.min));
         }
         for direction in edges_in(if is_stepped { 0b1111 } else { node.missing_links() }) {
             let way = IVec2::from(DIRECTIONS[direction]);
@@ -123,6 +128,10 @@ impl StepPatches {
             };
             let node = &field.nodes[node as usize];
             *height = node.y;
+            if let Some(square) = facets.of_paving(node, samples) {
+                self.listed.extend(square.map(|facet| PatchFacet { patch, facet }));
+                continue;
+            }
             match facets.of_bump(node, samples) {
                 Some(facet) => self.listed.push(PatchFacet { patch, facet }),
                 None if self.settled[node.face as usize] == self.number => {}
@@ -152,14 +161,17 @@ impl StepPatches {
             f32x4::from_array([row(corner.y)[0], row(corner.y)[1], row(corner.y + 1)[0], row(corner.y + 1)[1]]);
         let (low, high) = (ground - metrics.climb, ground + metrics.climb);
         let top = extent(ground.simd_lt(f32x4::splat(f32::INFINITY)).select(high, f32x4::splat(f32::MIN)))[1];
-        for entry in
-            field.bins.in_cell(cell.x, cell.y).select([field.bins.filter(FaceTags::FLOOR, [extent(low)[0], top])])
+        for entry in field.bins.in_cell(cell.x, cell.y).select([field.bins.filter(FaceTags::UP, [extent(low)[0], top])])
         {
             if self.settled[entry.face as usize] == self.number {
                 continue;
             }
             let floor = &field.soup.faces[entry.face as usize];
-            if !own.is_reached_by(floor, metrics) || own.is_below(floor, metrics) || own.is_above(floor, metrics) {
+            if !own.is_reached_by(floor, metrics)
+                || !(floor.is_floor() || own.has_bevel(floor, metrics))
+                || own.is_below(floor, metrics)
+                || own.is_above(floor, metrics)
+            {
                 self.settled[entry.face as usize] = self.number;
                 continue;
             }
@@ -174,6 +186,15 @@ impl StepPatches {
     fn list_face(&mut self, face: u32, patch: [u16; 2], samples: LayerSamples, facets: &mut FacetList) {
         self.settled[face as usize] = self.number;
         facets.of_face(face, samples.field).for_each(|facet| self.listed.push(PatchFacet { patch, facet }));
+    }
+}
+
+/// Whether a face slopes, and is narrower than the columns are apart.
+#[inline]
+fn is_narrow(face: &LevelFace, metrics: &BakeMetrics) -> bool {
+    face.slope != Vec2::ZERO && {
+        let middle = face.all_corners().into_iter().map(to_xz).sum::<Vec2>() / 4.0;
+        extent(face.distances(middle))[1] > -metrics.cell / 4.0
     }
 }
 
@@ -200,6 +221,13 @@ impl PatchSamples {
         floor.rect.overlaps(Rect { min: middle, max: middle }.grown(metrics.cell + gap))
             & ((floor.rect.max - floor.rect.min).max_element() > metrics.cell / 2.0)
             & floor.distances(middle).simd_le(f32x4::splat(1.42 * metrics.cell + gap)).all()
+    }
+
+    /// Whether a steep face is a bevel on the edge of the patch's ground. Without it, the slot beside it would seem too
+    /// wide to be bridged.
+    fn has_bevel(&self, face: &LevelFace, metrics: &BakeMetrics) -> bool {
+        let is_at_top = |&y: &f32| (y - face.heights[1]).abs() < DETAIL;
+        face.heights[1] - face.heights[0] < metrics.climb / 2.0 && self.heights.iter().any(is_at_top)
     }
 
     /// Whether every sample is more than a step above a floor. Such a floor goes on under a ramp or a platform, and must

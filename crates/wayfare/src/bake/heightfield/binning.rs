@@ -90,6 +90,19 @@ impl Heightfield {
         bins.sort();
     }
 
+    /// Adds the faces from `first` on to bins that are filled. They must be floors that end in each of their cells, and
+    /// lie beside faces that are in the bins.
+    pub(super) fn bin_thin_floors(&mut self, first: usize, metrics: &BakeMetrics) {
+        let Self { soup, bins, binner, lines, starts, nodes, flags, .. } = self;
+        let FaceBinner { heights, is_walked, interior_runs, .. } = binner;
+        let mut grid = CellGrid { bins, lines, heights, is_walked, starts, flags, nodes };
+        for (floor, index) in soup.faces.iter().zip(0..).skip(first) {
+            let near = heights_meeting(floor, BITS_PER_HEIGHT / metrics.height, metrics);
+            grid.add_floor(floor, index, near, interior_runs, metrics);
+        }
+        bins.sort();
+    }
+
     /// Fills each cell's set of heights from the nodes at its corners, and empties the bins.
     #[inline(never)]
     fn fill_height_sets(&mut self, scale: f32, metrics: &BakeMetrics) {

@@ -11,6 +11,7 @@ use super::profile::ProfileLine;
 use super::{FaceTags, Heightfield};
 use crate::bake::metrics::{BakeMetrics, SLACK};
 use crate::math::geometry::{Rect, from_xz, greater, height_range, lesser, to_xz};
+use crate::mesh::LEAST_SLOT_DEPTH;
 
 /// The far side of a slot is sought this share of the way along an edge. Other slots tend to meet it at its middle.
 const PROBE_SHARE: f32 = 0.37;
@@ -47,6 +48,17 @@ impl Heightfield {
         floors
     }
 
+    /// Whether a column that passes through a new floor has no node there, and so may have fallen through the slot.
+    pub(super) fn lacks_node(&self, floor: &LevelFace, metrics: &BakeMetrics) -> bool {
+        let [first, last] = metrics.cells_in(floor.rect.grown(SLACK));
+        let mut columns = (first.y + 1..=last.y).flat_map(|z| (first.x + 1..=last.x).map(move |x| (x, z)));
+        columns.any(|(x, z)| {
+            let (at, heights) = (metrics.column(x, z), self.in_column(x, z).map(|node| self.nodes[node].y));
+            let is_over = |y: f32| (-SLACK..metrics.climb).contains(&(y - floor.height(at)));
+            floor.distances(at).simd_le(f32x4::splat(SLACK)).all() && !heights.into_iter().any(is_over)
+        })
+    }
+
     /// Whether there is a place to stand beside a foot, and at most a step above it. Most bevels are on walls.
     fn is_near_nodes(&self, foot: &BevelFoot, metrics: &BakeMetrics) -> bool {
         let at = foot.probe();
@@ -55,27 +67,29 @@ impl Heightfield {
         nodes.any(|node| (at.y..at.y + metrics.climb + metrics.cell * metrics.gradient).contains(&self.nodes[node].y))
     }
 
-    /// How far beyond a foot the ground goes on, if it has a slot there.
+    /// How far beyond a foot the ground goes on, if it has a slot there. A floor that shows at the bottom of the slot, as
+    /// under paving, is not its far side.
     fn crack_width(&self, foot: &BevelFoot, metrics: &BakeMetrics) -> Option<f32> {
         let (start, gap) = (foot.probe(), 2.0 * metrics.padding);
         let offsets = [SLACK / 2.0, gap / 3.0, 2.0 * gap / 3.0, gap];
         let probes = offsets.map(|offset| to_xz(start) + foot.outward * offset);
-        let ([first, last], mut covered) = (metrics.cells_in(Rect::around([probes[0], probes[3]])), 0);
+        let [first, last] = metrics.cells_in(Rect::around([probes[0], probes[3]]));
         let ground = self.bins.filter(FaceTags::UP, [start.y - metrics.climb, start.y + metrics.climb]);
+        let (mut covered, mut level) = (0, 0);
         for z in first.y..last.y + 1 {
             for entry in self.bins.in_cells(first.x..last.x + 1, z).select([ground]) {
                 let face = &self.soup.faces[entry.face as usize];
-                let holds = |&k: &usize| {
-                    face.distances(probes[k]).simd_le(f32x4::ZERO).all()
-                        && (face.height(probes[k]) - start.y).abs() <= metrics.climb
-                };
-                match (0..4).find(holds) {
-                    Some(0) => return None,
-                    probe => covered |= probe.map_or(0, |k| 1 << k),
+                let rise = |k: usize| face.height(probes[k]) - start.y;
+                let holds =
+                    |&k: &usize| face.distances(probes[k]).simd_le(f32x4::ZERO).all() && rise(k).abs() <= metrics.climb;
+                let Some(k) = (0..4).find(holds) else { continue };
+                (covered, level) = (covered | 1 << k, level | u8::from(rise(k) > -LEAST_SLOT_DEPTH) << k);
+                if level & 1 != 0 {
+                    return None;
                 }
             }
         }
-        edges_in(covered).next().map(|k| offsets[k])
+        edges_in(if covered & 1 == 0 { covered } else { level }).next().map(|k| offsets[k])
     }
 
     /// Adds a floor for each stretch of a foot that has ground `width` beyond it.
@@ -112,7 +126,7 @@ fn feet_of(face: &LevelFace, index: u32, metrics: &BakeMetrics) -> impl Iterator
     edges_in(edges).filter_map(move |edge| {
         let [a, b] = face.edge(edge);
         let length = to_xz(b - a).length();
-        let is_foot = length > metrics.cell / 2.0 && (b.y - a.y).abs() < length * (metrics.gradient - 0.01);
+        let is_foot = length > metrics.foothold && (b.y - a.y).abs() < length * (metrics.gradient - 0.01);
         let is_bevel = is_foot && face.narrowest_rise() <= metrics.climb;
         let span = is_bevel.then(|| metrics.window().clip_segment(to_xz(a), to_xz(b)))??;
         let outward = Vec2::new(face.normals[0].as_array()[edge], face.normals[1].as_array()[edge]);

@@ -9,7 +9,7 @@ use super::face::LevelFace;
 use crate::bake::metrics::BakeMetrics;
 use crate::math::bvh::Bvh;
 use crate::math::clip::{Clipper, from_lattice, to_lattice};
-use crate::math::geometry::{Bounds, Rect, from_xz, greater, height_range, orientation, to_xz};
+use crate::math::geometry::{Rect, from_xz, height_range, orientation, to_xz};
 
 /// The bars of a grating lie within this many metres of each other's height.
 pub const BAR_OFFSET: f32 = 0.1;
@@ -27,38 +27,37 @@ impl Heightfield {
         let storeys = self.narrow_gaps.chunk_by(|lower, upper| upper.y - lower.y <= metrics.climb);
         let mut floors = Vec::new();
         for stops in storeys.filter(|stops| stops.len() >= LEAST_STOPS) {
-            let bars = self.floors_near(stops, metrics);
-            let mut bvh = None;
-            for hole in holes_between(&bars).filter(|hole| is_pit(hole, metrics)) {
-                let bvh =
-                    bvh.get_or_insert_with(|| Bvh::new(&Vec::from_iter(bars.iter().map(|bar| flat_bounds(bar.rect)))));
-                floors.extend(rim_height(hole[0], &bars, bvh, metrics).into_iter().flat_map(|y| fan(&hole, y)));
+            // Where a grating is parallel to the grid, few walks may meet its holes. So it is sought again in the whole tile.
+            let near = Rect::around(stops.iter().map(|&stop| to_xz(stop))).grown(REACH * metrics.cell);
+            if holes_between(&self.floors_near(stops, near)).any(|hole| is_pit(&hole, metrics)) {
+                fill_pits(&self.floors_near(stops, metrics.window()), metrics, &mut floors);
             }
         }
         floors
     }
 
-    fn floors_near(&self, stops: &[Vec3], metrics: &BakeMetrics) -> Vec<&LevelFace> {
-        let rect = Rect::around(stops.iter().map(|&stop| to_xz(stop))).grown(REACH * metrics.cell);
+    /// The floors in a rectangle that are level with some stops.
+    fn floors_near(&self, stops: &[Vec3], rect: Rect) -> Vec<&LevelFace> {
         let [low, high] = height_range(stops.iter().map(|stop| stop.y));
         let is_level = |face: &&LevelFace| face.heights[1] >= low - BAR_OFFSET && face.heights[0] <= high + BAR_OFFSET;
         self.soup.floor_faces().filter(|face| face.rect.overlaps(rect)).filter(is_level).collect()
     }
 }
 
-fn flat_bounds(Rect { min, max }: Rect) -> Bounds {
-    (from_xz(min, 0.0), from_xz(max, 0.0))
-}
-
-/// The height of the highest bar at a corner of a hole. `bvh` has the [`flat_bounds`] of the bars.
-fn rim_height(at: Vec2, bars: &[&LevelFace], bvh: &Bvh, metrics: &BakeMetrics) -> Option<f32> {
-    let mut highest = f32::NEG_INFINITY;
-    bvh.in_box(flat_bounds(Rect { min: at, max: at }.grown(metrics.padding)), |bar| {
-        if bars[bar].distances(at).simd_le(f32x4::splat(metrics.padding)).all() {
-            highest = greater(highest, bars[bar].clamped_height(at));
-        }
-    });
-    highest.is_finite().then_some(highest)
+/// Adds floors over the small holes between some bars. Each lies in the plane of the highest bar at its first corner.
+fn fill_pits(bars: &[&LevelFace], metrics: &BakeMetrics, floors: &mut Vec<[Vec3; 4]>) {
+    let flat = |Rect { min, max }: Rect| (from_xz(min, 0.0), from_xz(max, 0.0));
+    let bvh = Bvh::new(&Vec::from_iter(bars.iter().map(|bar| flat(bar.rect))));
+    for hole in holes_between(bars).filter(|hole| is_pit(hole, metrics)) {
+        let (at, mut rim) = (hole[0], None::<&LevelFace>);
+        bvh.in_box(flat(Rect { min: at, max: at }.grown(metrics.padding)), |bar| {
+            let is_higher = rim.is_none_or(|rim| bars[bar].height(at) > rim.height(at));
+            if is_higher && bars[bar].distances(at).simd_le(f32x4::splat(metrics.padding)).all() {
+                rim = Some(bars[bar]);
+            }
+        });
+        floors.extend(rim.into_iter().flat_map(|rim| fan(&hole, rim)));
+    }
 }
 
 /// The holes in the union of some floors, seen from above. They run the same way round as floors do.
@@ -76,8 +75,8 @@ fn is_pit(hole: &[Vec2], metrics: &BakeMetrics) -> bool {
     (2.0 * metrics.padding..=metrics.pit_width).contains(&(max - min).max_element()) && is_spanned()
 }
 
-/// Level triangles that cover a hole.
-fn fan(hole: &[Vec2], y: f32) -> impl Iterator<Item = [Vec3; 4]> {
+/// Triangles that cover a hole, in the plane of a face.
+fn fan(hole: &[Vec2], rim: &LevelFace) -> impl Iterator<Item = [Vec3; 4]> {
     let sides = hole[1..].windows(2).filter(|side| orientation(hole[0], side[0], side[1]) < 0.0);
-    sides.map(move |side| [hole[0], side[0], side[1], side[1]].map(|corner| from_xz(corner, y)))
+    sides.map(move |side| [hole[0], side[0], side[1], side[1]].map(|corner| from_xz(corner, rim.height(corner))))
 }

@@ -164,8 +164,14 @@ impl Heightfield {
     pub fn sample(&mut self, metrics: &BakeMetrics) {
         self.lines.reset(metrics);
         self.find_and_bin(metrics);
-        let cracks = self.find_cracks(metrics);
-        if cracks.is_empty() { self.link(metrics) } else { self.sample_with(cracks, metrics) }
+        let first = self.soup.faces.len();
+        self.find_cracks(metrics).into_iter().for_each(|corners| self.soup.add_floor(corners, metrics));
+        if self.soup.faces[first..].iter().any(|floor| self.lacks_node(floor, metrics)) {
+            self.find_and_bin(metrics);
+        } else if first < self.soup.faces.len() {
+            self.bin_thin_floors(first, metrics);
+        }
+        self.link(metrics);
     }
 
     /// Adds floors to the soup, and samples it again.
