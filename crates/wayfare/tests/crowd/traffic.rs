@@ -179,3 +179,82 @@ fn chasers_succeed_only_near_where_their_target_is_now() -> TestResult {
     assert_at_least(sim.count_successes(), 21, "chasers that succeed");
     Ok(())
 }
+
+/// A room with a closet of this side at its far end, whose doorway is for one at a time.
+fn room_with_closet(side: f32) -> Vec<Instance> {
+    let (left, right, back) = (6.0 - side / 2.0, 6.0 + side / 2.0, 10.2 + side);
+    let walls = [
+        [[0.0, 10.0], [5.3, 10.2]],
+        [[6.7, 10.0], [12.0, 10.2]],
+        [[0.0, 10.2], [left, back]],
+        [[right, 10.2], [12.0, back]],
+    ];
+    Vec::from_iter(
+        walls
+            .map(|[min, max]| block([min[0], 0.0, min[1]], [max[0], 3.0, max[1]]))
+            .into_iter()
+            .chain([slab(12.0, back)]),
+    )
+}
+
+#[test]
+fn agents_that_are_packed_into_a_closet_all_get_out() {
+    for_each_seed(20, |random| {
+        let side = random.range(2.0, 2.3);
+        let mut sim = CrowdSim::new(bake_world(&level_of(&room_with_closet(side))));
+        for (x, z) in [(-0.5, 0.0), (0.5, 0.0), (-0.5, 1.0), (0.5, 1.0)].into_iter().take(2 + random.below(3)) {
+            sim.spawn_walker(
+                vec3(6.0 + x, 0.0, 10.7 + z),
+                vec3(6.0 - 4.0 * x + random.signed(0.4), 0.0, 2.0 + 3.0 * z),
+            );
+        }
+        sim.run_until_idle(70.0);
+        assert_eq!(sim.count_successes(), sim.crowd.agents().count());
+    });
+}
+
+#[test]
+fn a_lift_between_two_closets_carries_everybody() {
+    for_each_seed(16, |random| {
+        let (side, up) = (random.range(2.0, 2.6), Affine3A::from_translation(Vec3::Y * 5.0));
+        let upper = room_with_closet(side).into_iter().map(|(mesh, place)| (mesh, up * place));
+        let mut world = bake_world(&level_of(&Vec::from_iter(upper.chain(room_with_closet(side)))));
+        let mut lift = Link::new([6.0, 0.0, 10.2 + side / 2.0], [6.0, 5.0, 10.2 + side / 2.0]);
+        (lift.capacity, lift.seconds) = (Some(random.pick(&[1, 4])), Some(2.0));
+        world.add_link(lift).unwrap();
+        let mut sim = CrowdSim::new(world);
+        for k in 0..6 {
+            let (x, y) = (1.5 + 1.8 * k as f32, if k < 2 { random.pick(&[0.0, 5.0]) } else { 0.0 });
+            sim.spawn_walker(vec3(x, y, random.range(4.0, 8.0)), vec3(x, 5.0 - y, 1.5));
+        }
+        sim.run_until_idle(120.0);
+        assert_eq!(sim.count_successes(), 6);
+    });
+}
+
+#[test]
+fn nobody_squeezes_through_an_agent_that_never_yields_in_a_doorway() {
+    let mut sim = CrowdSim::new(bake_world(&level_of(&room_with_closet(4.0))));
+    let guard = sim.spawn(Agent::at(vec3(6.0, 0.0, 10.1)).priority(0));
+    sim.step();
+    let patient = with(Move::to(vec3(6.0, 0.0, 2.0)), |request| request.stuck.seconds = 60.0);
+    let ids = [5.4, 6.6].map(|x| sim.spawn_with_move(Agent::at(vec3(x, 0.0, 13.0)), patient.clone()).agent());
+    sim.run(50.0);
+    assert!(ids.iter().all(|&id| sim.position(id).z > sim.position(guard).z + 0.5));
+}
+
+#[test]
+fn those_with_different_goals_behind_a_shut_door_gather_at_it() {
+    for_each_seed(10, |random| {
+        let mut level = room_with_closet(10.0);
+        level.push(block([5.3, 0.0, 10.1], [6.7, 3.0, 10.2]));
+        level.extend([4.0, 6.7].map(|x| block([x, 0.0, 7.0], [x + 1.3, 3.0, 10.0])));
+        let mut sim = CrowdSim::new(bake_world(&level_of(&level)));
+        for k in 0..10 {
+            let (x, z) = (3.0 + 1.5 * (k % 5) as f32, 1.0 + 1.5 * (k / 5) as f32);
+            sim.spawn_walker(vec3(x, 0.0, z), vec3(6.0 + random.signed(0.6), 0.0, 11.0 + 0.8 * k as f32));
+        }
+        sim.run_until(15.0, |sim| sim.finished_moves().count() == 10);
+        assert!(sim.finished_moves().all(|(_, result, _)| result == MoveResult::Partial));
+    });
+}

@@ -74,6 +74,10 @@ pub struct RightOfWay {
     pub best: f32,
     /// The seconds since then.
     pub delay: f32,
+    /// The seconds for which the agent has been locked among others. Unlike `delay`, this outlasts changes of rank.
+    pub locked: f32,
+    /// Where it was when that began.
+    pub locked_at: Vec3,
     pub giving_way: Option<GivingWay>,
     /// The nearest agent that is giving way to this one.
     pub follower: Compact<u32>,

@@ -7,6 +7,7 @@ use super::medium::Medium;
 use crate::avoidance::{AgentDisc, MotionState, NO_INDEX, NeighbourQuery, QueryScope};
 use crate::crowd::agents::{AgentBody, DetailLevel, TickInput};
 use crate::crowd::api::{Agent, AgentState, Avoidance, Driver};
+use crate::crowd::traffic::squeeze;
 use crate::math::geometry::greater;
 
 /// An agent that has got no further for this many seconds goes before its equals. A milling crowd could otherwise keep
@@ -64,7 +65,7 @@ pub fn disc_of<V: Medium>(input: &TickInput, index: usize, body: &AgentBody) -> 
         corner: body.cursor as u32,
         distance_to_stop: body.claims.way_left(body.remaining).unwrap_or(body.remaining),
         lane: body.claims.current.map_or(NO_INDEX, |claim| claim.lane),
-        radius: agent.radius,
+        radius: agent.radius * squeeze(body),
         height_range: match V::IS_FLYING {
             true => [f32::MIN, f32::MAX],
             false if agent.fly => [position.y - agent.radius, position.y + agent.radius],

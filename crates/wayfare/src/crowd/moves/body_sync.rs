@@ -5,9 +5,10 @@ use glam::Vec3;
 
 use super::context::MoveContext;
 use super::following::{closing_pace, following_pace};
-use crate::crowd::agents::{ActiveMove, Agents, LookTarget, RouteEnd};
+use crate::crowd::agents::{ActiveMove, AgentRoute, Agents, LookTarget, RouteEnd};
 use crate::crowd::api::{Agent, Avoidance, Driver, Facing, Move, MoveResult, Target};
 use crate::crowd::space::point_tolerance;
+use crate::math::geometry::floor;
 use crate::math::geometry::{greater, lesser, to_xz};
 use crate::math::random::Random;
 
@@ -32,10 +33,12 @@ impl MoveContext<'_> {
         };
         let has_own_place =
             active.is_member() || active.is_idle_move() || request.has_range() || request.offset != Vec3::ZERO;
+        let route = &self.agents.routes[index];
         let goal = match request.target {
             // Members that cannot reach their slots may all make for one point, so they gather there.
             Target::Slot(id) if is_short_of_goal(self.agents, index, active) => Random(!id.0).next() | 1,
             _ if has_own_place => 0,
+            Target::Point(_) if route.ending == RouteEnd::Nearest && request.gather => dead_end_key(route),
             _ => active.goal_key(|target| self.agents.move_states[target].anchor),
         };
         // A chaser and the agent that it chases do not avoid each other.
@@ -134,4 +137,15 @@ fn arrival_radius(agents: &Agents, index: usize, active: &ActiveMove) -> f32 {
             greater(asked, (aside * aside + rise * rise).sqrt())
         }
     }
+}
+
+/// The key of the place at which a partial route ends. Agents with different goals behind one shut door all end at that
+/// door, so they gather there.
+fn dead_end_key(route: &AgentRoute) -> u64 {
+    /// Ends count as one place within a cube of this many metres.
+    const PLACE: f32 = 12.0;
+    /// The cubes are shifted by this share of their side, which keeps their faces off the round numbers of levels.
+    const SHIFT: f32 = 0.37;
+    let cube = (route.end().unwrap_or_default() / PLACE + SHIFT).to_array().map(floor);
+    cube.into_iter().fold(0, |key, k| Random(key ^ u64::from(k as u32)).next()) | 1
 }

@@ -3,8 +3,8 @@
 use glam::{Vec2, Vec3};
 
 use super::context::MoveContext;
-use crate::crowd::agents::{ActiveMove, AgentBody, Agents, Halt};
-use crate::crowd::api::{Cause, EventKind, Target};
+use crate::crowd::agents::{ActiveMove, AgentBody, AgentRoute, Agents, Halt};
+use crate::crowd::api::{AgentState, Cause, EventKind, Target};
 use crate::math::geometry::{greater, to_xz};
 
 /// The chasers that have gathered round an agent count as its group until it has moved this many of its radii.
@@ -31,7 +31,8 @@ impl MoveContext<'_> {
         let Target::Agent(id) = request.target else { return true };
         let Some(target) = self.agents.enabled_body(id) else { return false };
         let position = target.position;
-        let beside = (request.offset != Vec3::ZERO).then(|| self.place_beside(index, target, request.offset)).flatten();
+        let beside =
+            (request.offset != Vec3::ZERO).then(|| self.place_beside(index, id.index(), request.offset)).flatten();
         let [goal, spot] = beside.unwrap_or([target.destination(), position]);
         let anchor = &mut self.agents.move_states[id.index()].anchor;
         if anchor.distance(position) > ANCHOR_RADII * self.agents.params[id.index()].radius {
@@ -45,13 +46,28 @@ impl MoveContext<'_> {
     }
 
     /// Where an escort's place will soon be, and where it is.
-    fn place_beside(&self, index: usize, target: &AgentBody, offset: Vec3) -> Option<[Vec3; 2]> {
-        let (space, at) = (self.agents.space(index), target.destination());
-        let centre = space.nearest(at, self.settings.snap + self.agents.params[index].radius)?;
-        let centre = space.towards(centre, centre.position.with_y(at.y + offset.y));
-        let place = space.beside(centre, to_xz(target.facing).normalize_or(Vec2::Y), to_xz(offset));
-        let lead = if target.velocity.length() > LEAST_PACE { target.velocity * LEAD_SECONDS } else { Vec3::ZERO };
-        Some([space.towards(place, place.position + lead).position, place.position])
+    fn place_beside(&self, index: usize, target: usize, offset: Vec3) -> Option<[Vec3; 2]> {
+        let (space, body) = (self.agents.space(index), &self.agents.bodies[target]);
+        let place_from = |at: Vec3, heading: Vec2, ahead: f32| {
+            let centre = space.nearest(at, self.settings.snap + self.agents.params[index].radius)?;
+            let centre = space.towards(centre, centre.position.with_y(at.y + offset.y));
+            Some(space.beside(centre, heading, Vec2::new(offset.x, ahead)))
+        };
+        let (at, facing) = (body.destination(), to_xz(body.facing).normalize_or(Vec2::Y));
+        let place = place_from(at, facing, offset.z)?;
+        let lead = if body.velocity.length() > LEAST_PACE { body.velocity * LEAD_SECONDS } else { Vec3::ZERO };
+        let soon = space.towards(place, place.position + lead).position;
+        // A place in front that ends at a wall would be in the target's way, so it goes along the target's route instead.
+        if offset.z > 0.0 && to_xz(soon - at - lead).dot(facing) < offset.z - SLACK {
+            let on_route = [offset.z + lead.length(), offset.z].map(|metres| {
+                let (point, heading, rest) = along_route(&self.agents.routes[target], body, metres)?;
+                place_from(point, heading, rest).map(|place| place.position)
+            });
+            if let [Some(soon), Some(now)] = on_route {
+                return Some([soon, now]);
+            }
+        }
+        Some([soon, place.position])
     }
 
     pub fn report_range(&mut self, index: usize, in_range: bool) {
@@ -62,6 +78,25 @@ impl MoveContext<'_> {
             self.log.emit(self.agents, index, EventKind::RangeChanged { request, in_range });
         }
     }
+}
+
+/// The point that lies some metres along a moving agent's route, and the route's heading there. If the route ends or
+/// takes a link sooner, this is that point, and the metres that are left over come third.
+fn along_route(route: &AgentRoute, body: &AgentBody, mut metres: f32) -> Option<(Vec3, Vec2, f32)> {
+    let (mut at, mut heading) = (body.position, None);
+    let is_moving = body.state == AgentState::OnMesh && body.preferred != Vec3::ZERO;
+    for corner in route.corners.get(body.cursor..).filter(|_| is_moving)? {
+        let (way, length) = (to_xz(corner.position - at), corner.position.distance(at));
+        heading = way.try_normalize().or(heading);
+        if metres < length {
+            return Some((at.lerp(corner.position, metres / length), heading?, 0.0));
+        }
+        (at, metres) = (corner.position, metres - length);
+        if corner.link.is_some() {
+            break;
+        }
+    }
+    Some((at, heading?, metres))
 }
 
 /// The speed that keeps a follower at its distance from an agent that is going away.

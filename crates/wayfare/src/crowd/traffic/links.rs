@@ -10,6 +10,12 @@ use crate::mesh::LinkId;
 /// However slow an agent is, it crosses a link at no less than this many metres a second.
 const LEAST_SPEED: f32 = 0.01;
 
+/// An agent that has got no further for this many seconds enters a link from further away, since another may stand on
+/// its start and have no room to make way.
+const HELD_SECONDS: f32 = 1.0;
+/// It does so from up to this many radii away.
+const HELD_RADII: f32 = 2.5;
+
 impl TrafficContext<'_> {
     /// Lets an agent near a link queue for it, or enter it.
     pub fn approach_link(&mut self, index: usize) {
@@ -52,9 +58,11 @@ impl TrafficContext<'_> {
         }
         body.link_wait.set(None);
         let radius = spacing(agent) / 2.0;
-        if body.cursor == next_link
-            && distance <= greater(lesser(to_xz(body.velocity).length() * dt, radius), radius / 2.0)
-        {
+        let reach = match body.right_of_way.delay > HELD_SECONDS {
+            true => HELD_RADII * radius,
+            false => greater(lesser(to_xz(body.velocity).length() * dt, radius), radius / 2.0),
+        };
+        if body.cursor == next_link && distance <= reach {
             self.enter_link(index, id, is_forward);
         }
     }

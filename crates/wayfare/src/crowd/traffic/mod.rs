@@ -23,5 +23,5 @@ pub use give_way::give_way;
 pub use lanes::{Lane, LaneConflict, LanePoint, LaneSet};
 pub use link_queues::LinkQueues;
 pub use queue_points::find_bottleneck;
-pub use rank::{backs_off, is_deadlocked, update_rank};
+pub use rank::{backs_off, is_deadlocked, squeeze, update_rank};
 pub use scan::scan_ahead;

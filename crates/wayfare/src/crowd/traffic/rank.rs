@@ -5,7 +5,7 @@
 
 use std::num::NonZeroU64;
 
-use crate::crowd::agents::{AgentBody, TickInput};
+use crate::crowd::agents::{AgentBody, AvoidanceState, RightOfWay, TickInput};
 use crate::math::geometry::{greater, lesser};
 use crate::math::random::Random;
 
@@ -20,6 +20,14 @@ const WEDGED_SECONDS: f32 = 6.0;
 /// After this many seconds it is wedged even if those it waits for seem to get on. An agent that gives way counts as
 /// getting on, although it may be unable to move.
 const SURELY_WEDGED_SECONDS: f32 = 15.0;
+/// An agent starts to squeeze past others after it has been locked among them for this many seconds.
+const SQUEEZE_SECONDS: f32 = 10.0;
+/// It then shrinks to `LEAST_SQUEEZE` of its radius in this many seconds.
+const SHRINK_SECONDS: f32 = 3.0;
+/// It keeps at least this share of its radius.
+const LEAST_SQUEEZE: f32 = 0.2;
+/// An agent is no longer locked once it has moved this many radii.
+const FREED_RADII: f32 = 2.5;
 /// A wedged agent backs off or presses on for this many of its choices of velocity at a time.
 const BACK_OFF_ROUNDS: u32 = 8;
 /// Getting this many radii further is progress.
@@ -34,6 +42,7 @@ pub fn update_rank(input: &TickInput, index: usize, body: &mut AgentBody) {
     let (held, own) = (body.claims.held(), &mut body.right_of_way);
     if body.preferred == glam::Vec3::ZERO {
         (own.best, own.delay) = (remaining, 0.0);
+        own.locked = if body.avoidance.has_mover_near { own.locked } else { 0.0 };
         // A retreating agent that waits for its first route keeps its rank.
         own.rank = own.rank.filter(|_| input.routes[index].corners.is_empty() && body.avoidance.is_retreating);
         return;
@@ -43,6 +52,9 @@ pub fn update_rank(input: &TickInput, index: usize, body: &mut AgentBody) {
     } else {
         own.delay += input.dt;
     }
+    if own.locked > 0.0 || own.delay > LOCKED_SECONDS {
+        count_locked(own, &body.avoidance, body.position, radius, input.dt);
+    }
     if let Some(claim) = held.filter(|claim| remaining <= claim.entry + radius) {
         own.rank = own.rank.filter(|rank| rank.get() & NO_LANE == 0).or(rank(input, index, 0));
         own.until = claim.exit - RANK_RADII * radius;
@@ -50,6 +62,17 @@ pub fn update_rank(input: &TickInput, index: usize, body: &mut AgentBody) {
         own.rank = own.rank.filter(|_| remaining > own.until);
     } else if body.avoidance.is_crowded && lesser(body.avoidance.stall, own.delay) > LOCKED_SECONDS {
         body.take_rank(input, index);
+    }
+}
+
+/// Counts the time for which an agent is locked in one place. One that waits in a queue which moves is not locked, nor is
+/// one before a body that never makes way.
+fn count_locked(own: &mut RightOfWay, avoidance: &AvoidanceState, position: glam::Vec3, radius: f32, dt: f32) {
+    own.locked_at = if own.locked == 0.0 { position } else { own.locked_at };
+    if avoidance.is_plugged || own.locked_at.distance(position) > FREED_RADII * radius {
+        own.locked = 0.0;
+    } else if own.rank.is_some() || (avoidance.has_mover_near && avoidance.stall > LOCKED_SECONDS) {
+        own.locked = lesser(own.locked + dt, SQUEEZE_SECONDS + SHRINK_SECONDS);
     }
 }
 
@@ -62,6 +85,18 @@ pub fn backs_off(input: &TickInput, index: usize, body: &AgentBody) -> bool {
     is_wedged && body.avoidance.has_mover_near && body.right_of_way.giving_way.is_none() && {
         let turn = u64::from(input.round / BACK_OFF_ROUNDS);
         Random(turn << 32 | index as u64).next().is_multiple_of(2)
+    }
+}
+
+/// The share of its radius that an agent takes up among others. Bodies can be packed so that none gets out without
+/// overlapping another, as four do in a lift. So an agent that neither its rank nor backing off frees squeezes through.
+#[inline]
+pub fn squeeze(body: &AgentBody) -> f32 {
+    let seconds = body.right_of_way.locked - SQUEEZE_SECONDS;
+    if seconds > 0.0 && body.preferred != glam::Vec3::ZERO {
+        1.0 - seconds / SHRINK_SECONDS * (1.0 - LEAST_SQUEEZE)
+    } else {
+        1.0
     }
 }
 

@@ -37,7 +37,7 @@ stored! {
     };
     LaneClaims { unscanned, is_at_lane, current, next, since, is_denied, is_waiting, rival };
     LaneClaim { lane, stop, entry, exit, room, is_granted, takes_room };
-    RightOfWay { rank, until, best, delay, giving_way, follower };
+    RightOfWay { rank, until, best, delay, locked, locked_at, giving_way, follower };
     GivingWay { leader, rank, ahead, velocity, weight };
     CrowdSummary { widest, lowest_priority, has_walkers, has_fliers };
     Bottleneck { ends, height, left };
