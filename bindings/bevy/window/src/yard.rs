@@ -4,7 +4,7 @@ use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_wayfare::{NavAgent, NavArea, NavDoor, NavFilter, NavFormation, NavGeometry, NavMove, NavObstacle};
-use bevy_wayfare::{NavDriver, NavPatrol, NavFormationShape, NavShape, NavSteering};
+use bevy_wayfare::{NavDriver, NavFormationShape, NavPatrol, NavShape, NavSteering};
 
 use crate::Visitors;
 
