@@ -108,11 +108,13 @@ impl PathTree {
     }
 
     /// Returns whether a point on the line that leads to a node is on the far side of a wall of no thickness. It is not
-    /// if the portal itself lies along that line.
+    /// if the portal itself lies along that line, or if the point lies on the portal.
     #[cold]
     fn turns_back(&self, node: &TreeNode, other: u32, point: Vec2) -> bool {
-        let across = self.node(other).at - node.at;
-        node.slope(point - node.at) < -GRAZE && node.heading.perp_dot(across).abs() > GRAZE
+        let (across, step) = (self.node(other).at - node.at, point - node.at);
+        node.slope(step) < -GRAZE
+            && node.heading.perp_dot(across).abs() > GRAZE
+            && across.perp_dot(step).abs() > GRAZE * across.length()
     }
 
     /// Returns the node that a point behind a gate would be, on ground that costs `rate` a metre.
@@ -221,6 +223,18 @@ mod tests {
         let gate = pass(&mut tree, start, [[5.0, 3.0], [5.0, 0.0]]);
         let gate = Gate { right: tree.add(tree.extend(gate, Vec2::new(5.0, 3.0), 1.0, 0)), left: gate.left };
         assert_eq!(tree.extend(gate, Vec2::new(1.0, 0.0), 1.0, 0).cost, 9.0);
+    }
+
+    #[test]
+    fn the_cost_rises_all_along_a_portal_that_is_seen_at_a_flat_angle() {
+        let mut tree = PathTree::default();
+        let start = tree.add_point(Vec2::ZERO, 0.0, 0);
+        let gate = pass(&mut tree, start, [[5.0, 1.0], [-10.0, 1.0]]);
+        for k in 1..100 {
+            let at = Vec2::new(-10.0 + 0.0005 * k as f32, 1.0);
+            let node = tree.extend(gate, at, 1.0, 0);
+            assert!((node.cost - at.length()).abs() < 1e-4 && node.slope(at) > 0.0, "at {at}: {node:?}");
+        }
     }
 
     #[test]
