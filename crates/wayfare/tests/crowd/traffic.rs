@@ -208,7 +208,7 @@ fn agents_that_are_packed_into_a_closet_all_get_out() {
                 vec3(6.0 - 4.0 * x + random.signed(0.4), 0.0, 2.0 + 3.0 * z),
             );
         }
-        sim.run_until_idle(120.0);
+        sim.run_until_idle(70.0);
         assert_eq!(sim.count_successes(), sim.crowd.agents().count());
     });
 }
@@ -239,7 +239,7 @@ fn nobody_squeezes_through_an_agent_that_never_yields_in_a_doorway() {
     sim.step();
     let patient = with(Move::to(vec3(6.0, 0.0, 2.0)), |request| request.stuck.seconds = 60.0);
     let ids = [5.4, 6.6].map(|x| sim.spawn_with_move(Agent::at(vec3(x, 0.0, 13.0)), patient.clone()).agent());
-    sim.run(55.0);
+    sim.run(50.0);
     assert!(ids.iter().all(|&id| sim.position(id).z > sim.position(guard).z + 0.5));
 }
 
