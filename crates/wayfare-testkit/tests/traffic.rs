@@ -158,7 +158,7 @@ fn rooms_that_lock_agents_are_got_through() {
 /// strangers wedge its members in a bend or push them far off their slots.
 #[test]
 fn rooms_in_which_those_who_give_way_are_wedged_are_got_through() {
-    [201_527, 205_253, 201_691, 207_873].into_par_iter().for_each(|seed| {
+    [201_527, 205_253, 201_691, 207_873, 1_001_169].into_par_iter().for_each(|seed| {
         let scenario = &rooms(seed, 200).unwrap()[0];
         let faults = judge(scenario, &scenario.run().unwrap());
         assert!(faults.iter().all(|fault| fault.kind > FaultKind::FalseSuccess), "seed {seed}: {faults:?}");
@@ -213,5 +213,14 @@ fn a_long_corridor_with_many_exits_carries_traffic() -> Result<(), Error> {
     }
     // If each lane takes its turn alone, about 320 trips end.
     assert_at_least(finished, 480, "finished trips");
+    Ok(())
+}
+
+/// An idler here stands clear of the first leader's route, but on that of the one in front of that leader.
+#[test]
+fn an_idler_does_not_hold_a_file_to_a_crawl() -> Result<(), Error> {
+    let record = rooms(1_000_182, 200)?[0].run()?;
+    let mean = record.trips.iter().map(|trip| trip.seconds).sum::<f32>() / record.trips.len() as f32;
+    assert!(mean < 40.0 && record.overlap < 0.05, "trips take {mean} s, and overlap by {} m", record.overlap);
     Ok(())
 }

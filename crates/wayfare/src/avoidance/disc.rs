@@ -51,7 +51,7 @@ pub struct AgentDisc<V> {
     pub is_queueing: bool,
     /// Whether the agent has got no further for a long time, although no narrow place holds it up.
     pub is_overdue: bool,
-    /// Whether the route soon narrows, so that going round the agents ahead would gain nothing.
+    /// Whether the route is narrow or soon narrows, so that going round the agents ahead would gain nothing.
     pub is_before_bottleneck: bool,
     /// The counterflow: 1 where the agent meets an oncoming stream, and less with each row behind and with time.
     pub counterflow: f32,
@@ -67,7 +67,7 @@ pub struct AgentDisc<V> {
     pub target: u32,
     /// The seconds since this agent, or one that it waits for, made progress.
     pub stalled_seconds: f32,
-    /// The agent from which the rank comes: this one, the one that it gives way to, or [`NOBODY`].
+    /// The agent from which the rank comes: this one, the one that it gives way to, or [`NO_INDEX`].
     pub leader: u32,
     /// A lower rank has the right of way.
     pub rank: u64,
@@ -78,8 +78,10 @@ pub struct AgentDisc<V> {
     pub corner: u32,
     /// The metres that the agent may walk before it has to stop, at the end of its route or to wait for a lane.
     pub distance_to_stop: f32,
-    /// The lane that the agent is in or is coming to, or [`NOBODY`].
+    /// The lane that the agent is in or is coming to, or [`NO_INDEX`].
     pub lane: u32,
+    /// Whether the agent is inside a lane in its turn.
+    pub is_in_lane: bool,
 }
 
 /// Who has the right of way, as one agent of a pair sees it.
@@ -119,9 +121,11 @@ impl<V: Vector> AgentDisc<V> {
         (self.goal == other.goal) & (self.goal != 0)
     }
 
+    /// Whether two agents go one way through a narrow place. Opposed lanes take turns, so any two neighbours do that
+    /// if both are inside a lane, even round a hairpin bend or to different exits.
     #[inline]
     pub fn shares_lane(&self, other: &Self) -> bool {
-        (self.lane == other.lane) & (self.lane != NO_INDEX)
+        ((self.lane == other.lane) & (self.lane != NO_INDEX)) | (self.is_in_lane & other.is_in_lane)
     }
 
     /// Compares two agents' ranks. Different ranks count as equal between moving agents of one stream.

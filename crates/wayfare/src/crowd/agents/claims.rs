@@ -5,6 +5,7 @@ use std::num::NonZeroU64;
 use glam::Vec3;
 
 use super::compact::Compact;
+use crate::math::geometry::greater;
 
 /// One lane on an agent's route. Each point of the route is given as the metres that are left of the route there.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,6 +47,20 @@ impl LaneClaims {
     /// The current claim, if the agent holds that lane.
     pub fn held(&self) -> Option<LaneClaim> {
         self.current.filter(|claim| claim.is_granted)
+    }
+
+    /// The current claim, if the agent holds that lane and its body has reached it.
+    #[inline]
+    pub fn entered(&self, remaining: f32, radius: f32) -> Option<LaneClaim> {
+        self.held().filter(|claim| remaining <= claim.entry + radius)
+    }
+
+    /// The metres of its route on which the agent may make others give way. They end before the first lane that it does
+    /// not hold, since those who come through that lane would be driven back.
+    #[inline]
+    pub fn granted_way(&self, remaining: f32) -> f32 {
+        let closed = self.current.iter().chain(&self.next).find(|claim| !claim.is_granted);
+        closed.map_or(remaining, |claim| if self.is_waiting { 0.0 } else { greater(remaining - claim.stop, 0.0) })
     }
 
     /// If the agent asks for a lane and has no room to wait beyond it yet: the next lane, and since when it has asked.
@@ -94,4 +109,21 @@ pub struct GivingWay {
     pub velocity: Vec3,
     /// How much `velocity` replaces the preferred velocity, from 0 to 1.
     pub weight: f32,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_granted_way_ends_before_the_first_lane_that_is_not_held() {
+        let claim = |stop: f32, is_granted| {
+            let (entry, exit) = (stop - 2.0, stop - 8.0);
+            Some(LaneClaim { lane: 0, stop, entry, exit, room: 5.0, is_granted, takes_room: false })
+        };
+        let way = |current, next| LaneClaims { current, next, ..LaneClaims::default() }.granted_way(50.0);
+        assert_eq!(way(claim(51.0, true), None), 50.0);
+        assert_eq!(way(claim(51.0, true), claim(30.0, false)), 20.0);
+        assert_eq!(way(claim(45.0, false), claim(30.0, false)), 5.0);
+    }
 }

@@ -13,6 +13,8 @@ use crate::math::geometry::greater;
 /// An agent that has got no further for this many seconds goes before its equals. A milling crowd could otherwise keep
 /// carrying it round its goal. A follower gets no nearer to a goal that moves, so it does not count.
 const OVERDUE_SECONDS: f32 = 8.0;
+/// Agents in a lane keep to their file until this many radii before its exit. So they fan out as they leave a door.
+const FAN_OUT_RADII: f32 = 5.0;
 
 /// How far from its centre an agent looks for the edges of others, in metres. It is at least a second's walk.
 #[inline]
@@ -53,7 +55,9 @@ pub fn disc_of<V: Medium>(input: &TickInput, index: usize, body: &AgentBody) -> 
         (None, Some(rank)) => (index as u32, rank.get(), 0.0),
         (None, None) => (NO_INDEX, u64::MAX, 0.0),
     };
-    let is_before_bottleneck = body.bottleneck.is_some_and(|ahead| ahead.width() > 0.0 && body.remaining > ahead.left);
+    let lane = body.claims.entered(body.remaining, agent.radius);
+    let is_before_bottleneck = lane.is_some_and(|lane| body.remaining > lane.exit + FAN_OUT_RADII * agent.radius)
+        || body.bottleneck.is_some_and(|ahead| ahead.width() > 0.0 && body.remaining > ahead.left);
     let is_capsule = V::IS_FLYING && !agent.fly;
     AgentDisc {
         position: V::from_world(if is_capsule { position + Vec3::Y * (agent.height / 2.0) } else { position }),
@@ -63,8 +67,10 @@ pub fn disc_of<V: Medium>(input: &TickInput, index: usize, body: &AgentBody) -> 
         ahead_of_leader: ahead,
         is_giving_way: giving_way.is_some(),
         corner: body.cursor as u32,
-        distance_to_stop: body.claims.way_left(body.remaining).unwrap_or(body.remaining),
+        distance_to_stop: body.claims.granted_way(body.remaining),
         lane: body.claims.current.map_or(NO_INDEX, |claim| claim.lane),
+        // An agent of priority 0 enters a lane against those who hold it.
+        is_in_lane: lane.is_some() && agent.priority > 0,
         radius: agent.radius * squeeze(body),
         height_range: match V::IS_FLYING {
             true => [f32::MIN, f32::MAX],

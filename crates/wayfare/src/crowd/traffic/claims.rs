@@ -56,8 +56,8 @@ impl TrafficContext<'_> {
         }
     }
 
-    /// Claims the lanes of an agent's new route. The agent keeps its turn, and keeps a lane that it holds unless it
-    /// turns back.
+    /// Claims the lanes of an agent's new route. The agent keeps its turn, since many lanes start at one place and
+    /// differ only further on. It keeps a lane that it holds unless it turns back.
     pub fn renew_claims(&mut self, index: usize) {
         let (input, AgentArraysMut { bodies, .. }) = self.agents.split();
         let old = std::mem::take(&mut bodies[index].claims);
@@ -66,13 +66,13 @@ impl TrafficContext<'_> {
         self.claim_lanes(index);
         let body = &mut self.agents.bodies[index];
         let Some(claim) = &mut body.claims.current else { return };
-        if claim.lane == before.lane {
-            (claim.is_granted, claim.takes_room) = (before.is_granted, before.takes_room);
+        let is_same = claim.lane == before.lane;
+        if is_same || (!self.traffic.lanes.are_opposed(before.lane, claim.lane) && body.remaining <= claim.stop) {
+            (claim.is_granted, claim.takes_room) = (before.is_granted, is_same && before.takes_room);
+        }
+        if claim.is_granted == before.is_granted {
             let LaneClaims { since, is_denied, is_waiting, rival, .. } = old;
             body.claims = LaneClaims { since, is_denied, is_waiting, rival, ..body.claims };
-        } else if !self.traffic.lanes.are_opposed(before.lane, claim.lane) && body.remaining <= claim.stop {
-            claim.is_granted = before.is_granted;
-            body.claims.since = old.since;
         }
     }
 }

@@ -29,6 +29,8 @@ const SAME_WAY: f32 = 0.3;
 const GOING_ON: f32 = 0.7;
 /// An agent that retreats is wedged if it gets less than this share of the speed that it wants.
 const WEDGED: f32 = 0.1;
+/// A leader is held up if it gets less than this share of the speed that it wants.
+const HELD_UP: f32 = 0.4;
 /// A route passes on an agent's storey if its ground is within this many metres of the agent's feet.
 const SAME_STOREY: f32 = 1.0;
 /// The cosines and sines of 45, 90 and 135 degrees.
@@ -81,14 +83,9 @@ fn heed_leaders<V: Vector>(
 ) {
     let leaders = near.iter().map(|&other| discs[other as usize].leader).filter(|&leader| leader != NO_INDEX);
     let leaders = leaders.chain(body.right_of_way.giving_way.map(|old| old.leader)).chain(body.claims.rival.get());
-    let (mut best, mut tried) = (None::<GivingWay>, index as u32);
-    for leader in leaders {
-        let to_beat = best.map(|best| best.rank).or(body.right_of_way.rank).map_or(u64::MAX, NonZeroU64::get);
-        let disc = &discs[leader as usize];
-        if std::mem::replace(&mut tried, leader) != leader && disc.leader == leader && disc.rank < to_beat {
-            best = GiveWayContext { input, discs, near, index, body }.give_way_to(leader).or(best);
-        }
-    }
+    let context = GiveWayContext { input, discs, near, index, body };
+    let best = context.first_leader(leaders.clone());
+    let best = best.filter(|best| best.weight < 1.0).and_then(|best| context.held_leader(leaders, best)).or(best);
     debug_assert!(
         best.zip(body.right_of_way.rank).is_none_or(|(way, own)| way.rank < own),
         "ranks fall along each chain of agents that give way, so it has no cycle"
@@ -98,6 +95,40 @@ fn heed_leaders<V: Vector>(
 }
 
 impl<V: Vector> GiveWayContext<'_, V> {
+    /// Whether an agent leads, and ranks before `rank`.
+    #[inline]
+    fn outranks(&self, leader: u32, rank: Option<NonZeroU64>) -> bool {
+        let disc = &self.discs[leader as usize];
+        disc.leader == leader && disc.rank < rank.map_or(u64::MAX, NonZeroU64::get)
+    }
+
+    /// The way to give to the leader of the best rank whose route is near.
+    #[inline]
+    fn first_leader(&self, leaders: impl Iterator<Item = u32>) -> Option<GivingWay> {
+        let (mut best, mut tried) = (None::<GivingWay>, self.index as u32);
+        for leader in leaders {
+            let to_beat = best.map(|best| best.rank).or(self.body.right_of_way.rank);
+            if std::mem::replace(&mut tried, leader) != leader && self.outranks(leader, to_beat) {
+                best = self.give_way_to(leader).or(best);
+            }
+        }
+        best
+    }
+
+    /// The way to give to a lesser leader that the agent holds up, once it is beside the route of the `first`. That one
+    /// may be stuck behind the lesser.
+    fn held_leader(&self, leaders: impl Iterator<Item = u32>, first: GivingWay) -> Option<GivingWay> {
+        let own = &self.body.right_of_way;
+        let is_held = |&leader: &u32| {
+            let disc = &self.discs[leader as usize];
+            own.giving_way.is_some_and(|last| last.leader == leader)
+                || disc.velocity.length() < HELD_UP * disc.preferred_speed
+        };
+        let is_other = |&leader: &u32| leader != first.leader && leader != self.index as u32;
+        let others = leaders.filter(is_other).filter(|&leader| self.outranks(leader, own.rank));
+        others.filter(is_held).filter_map(|leader| self.give_way_to(leader)).find(|way| way.weight >= 1.0)
+    }
+
     #[inline(never)]
     fn give_way_to(&self, number: u32) -> Option<GivingWay> {
         let (me, leader) = (&self.discs[self.index], &self.discs[number as usize]);

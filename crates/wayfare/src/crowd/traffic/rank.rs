@@ -21,7 +21,7 @@ const WEDGED_SECONDS: f32 = 6.0;
 /// getting on, although it may be unable to move.
 const SURELY_WEDGED_SECONDS: f32 = 15.0;
 /// An agent starts to squeeze past others after it has been locked among them for this many seconds.
-const SQUEEZE_SECONDS: f32 = 10.0;
+const SQUEEZE_SECONDS: f32 = 20.0;
 /// It then shrinks to `LEAST_SQUEEZE` of its radius in this many seconds.
 const SHRINK_SECONDS: f32 = 3.0;
 /// It keeps at least this share of its radius.
@@ -39,10 +39,11 @@ const NO_LANE: u64 = 1 << 56;
 #[inline(always)]
 pub fn update_rank(input: &TickInput, index: usize, body: &mut AgentBody) {
     let (radius, remaining) = (greater(input.params[index].radius, 0.05), body.remaining);
-    let (held, own) = (body.claims.held(), &mut body.right_of_way);
+    let (entered, own) = (body.claims.entered(remaining, radius), &mut body.right_of_way);
     if body.preferred == glam::Vec3::ZERO {
         (own.best, own.delay) = (remaining, 0.0);
-        own.locked = if body.avoidance.has_mover_near { own.locked } else { 0.0 };
+        // Holders that are locked give their lane up for a moment, and must not start to count again.
+        own.locked = if body.avoidance.has_mover_near || body.claims.is_waiting { own.locked } else { 0.0 };
         // A retreating agent that waits for its first route keeps its rank.
         own.rank = own.rank.filter(|_| input.routes[index].corners.is_empty() && body.avoidance.is_retreating);
         return;
@@ -55,7 +56,7 @@ pub fn update_rank(input: &TickInput, index: usize, body: &mut AgentBody) {
     if own.locked > 0.0 || own.delay > LOCKED_SECONDS {
         count_locked(own, &body.avoidance, body.position, radius, input.dt);
     }
-    if let Some(claim) = held.filter(|claim| remaining <= claim.entry + radius) {
+    if let Some(claim) = entered {
         own.rank = own.rank.filter(|rank| rank.get() & NO_LANE == 0).or(rank(input, index, 0));
         own.until = claim.exit - RANK_RADII * radius;
     } else if own.rank.is_some() {
