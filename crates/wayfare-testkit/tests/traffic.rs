@@ -1,7 +1,7 @@
 //! Every move that can succeed does, in generated rooms and in ordinary scenes. The judge sees known faults.
 
 use rayon::prelude::*;
-use wayfare::{Error, MoveResult, Vec3};
+use wayfare::{Error, EventKind, MoveResult, Vec3};
 use wayfare_testkit::assertions::assert_at_least;
 use wayfare_testkit::traffic::{FaultKind, Goal, Scenario, examples, judge, judge_mirrored, rooms, rooms_with_fliers};
 
@@ -222,5 +222,38 @@ fn an_idler_does_not_hold_a_file_to_a_crawl() -> Result<(), Error> {
     let record = rooms(1_000_182, 200)?[0].run()?;
     let mean = record.trips.iter().map(|trip| trip.seconds).sum::<f32>() / record.trips.len() as f32;
     assert!(mean < 40.0 && record.overlap < 0.05, "trips take {mean} s, and overlap by {} m", record.overlap);
+    Ok(())
+}
+
+#[test]
+fn streams_take_turns_on_small_roofs_and_nobody_lands_in_another() -> Result<(), Error> {
+    let mut depths = Vec::new();
+    for seed in 0..60 {
+        let record = examples::roofs(seed)?.run_with(|crowd| {
+            let landings = crowd.events().iter().filter(|it| matches!(it.kind, EventKind::CrossingFinished { .. }));
+            depths.extend(landings.map(|landing| {
+                let at = crowd.agent(landing.agent).unwrap().position();
+                let others = crowd.agents().filter(|other| other.id() != landing.agent && other.link().is_none());
+                others.map(|other| 1.0 - other.position().distance(at)).fold(0.0, f32::max)
+            }));
+        })?;
+        assert!(record.all_arrived().is_some_and(|seconds| seconds < 60.0), "seed {seed}: {:?}", record.all_arrived());
+    }
+    assert_at_least(depths.len(), 1000, "landings");
+    let deep = Vec::from_iter(depths.iter().filter(|&&depth| depth > 0.15));
+    assert!(deep.len() <= depths.len() / 200, "{deep:?} among {} landings", depths.len());
+    Ok(())
+}
+
+#[test]
+fn a_vehicle_that_yields_to_nobody_keeps_its_line_and_runs_nobody_over() -> Result<(), Error> {
+    for (radius, speed) in [(0.5, 7.0), (2.0, 3.5), (2.0, 7.0)] {
+        let record = examples::vehicle_in_a_crowd(1, radius, speed)?.run_with(|crowd| {
+            let vehicle = crowd.agents().next().unwrap().position();
+            let gap = crowd.agents().skip(1).map(|other| other.position().distance(vehicle)).fold(9.0, f32::min);
+            assert!(vehicle.x.abs() < 0.01 && gap > 0.95 * (radius + 0.5), "{gap} m from another at {vehicle}");
+        })?;
+        assert!(record.all_arrived().is_some_and(|seconds| seconds < 25.0), "{radius} m at {speed} m/s");
+    }
     Ok(())
 }

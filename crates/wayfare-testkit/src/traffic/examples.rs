@@ -99,3 +99,34 @@ pub fn crossing_groups(seed: u64, each: usize, angle: f32) -> Result<Scenario, E
     });
     Ok(Scenario::new(bake(&FloorPlan::square(60.0), 0.5)?, walkers, 90.0))
 }
+
+/// Units cross from one roof to another by links, over up to two small roofs. Mostly, as many come the other way.
+pub fn roofs(seed: u64) -> Result<Scenario, Error> {
+    let (mut random, mut floors) = (Random::new(seed), vec![[-8.0, 8.0, -12.0, 0.0]]);
+    let small = Vec::from_iter((0..random.integer(0, 2)).map(|_| [random.range(0.9, 2.5), random.range(2.5, 12.0)]));
+    for [half_width, length] in small.into_iter().chain([[8.0, 12.0]]) {
+        let start = floors[floors.len() - 1][3] + random.range(1.0, 2.0);
+        floors.push([-half_width, half_width, start, start + length]);
+    }
+    let mut world = bake(&FloorPlan { floors: floors.clone(), walls: Vec::new() }, 0.5)?;
+    for pair in floors.windows(2) {
+        let mut link = Link::new(at(0.0, pair[0][3] - 0.55), at(0.0, pair[1][2] + 0.55));
+        link.capacity = random.pick(&[None, None, Some(1)]);
+        world.add_link(link)?;
+    }
+    world.publish()?;
+    let (count, streams) = (random.integer(2, 12), random.pick(&[1, 2, 2]));
+    let [near, far] = [-7.0, floors[floors.len() - 1][3] - 5.0].map(|z| jittered_grid(seed, count, 4, at(0.0, z)));
+    let ways = near.iter().zip(&far).chain(far.iter().zip(&near)).take(streams * count);
+    Ok(Scenario::new(world, ways.map(|(&start, &goal)| (Agent::at(start), goal)), 300.0))
+}
+
+/// A vehicle of priority 0 drives through a block of people who stand about, and who walk at 1.4 m/s.
+pub fn vehicle_in_a_crowd(seed: u64, radius: f32, speed: f32) -> Result<Scenario, Error> {
+    let world = FloorPlan::square(40.0).bake(Affine3A::IDENTITY, &[0.5, 2.0])?;
+    let vehicle = Agent::at(at(0.0, -25.0)).radius(radius).speed(speed).priority(0);
+    let mut scenario = Scenario::new(world, [(vehicle, at(0.0, 25.0))], 90.0);
+    let idler = |place: Vec3| Person { agent: Agent::at(place).speed(1.4), goal: Goal::Idle };
+    scenario.people.extend(jittered_grid(seed, 144, 12, Vec3::ZERO).into_iter().map(idler));
+    Ok(scenario)
+}

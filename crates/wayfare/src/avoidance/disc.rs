@@ -16,7 +16,7 @@ pub enum MotionState {
     /// The agent waits its turn at a link or a lane.
     Waiting,
     Resting,
-    /// The agent is about to land here from a link. Moving agents ignore it.
+    /// The agent is about to land here from a link.
     Landing,
     /// The agent takes no part in avoidance.
     #[default]
@@ -45,6 +45,8 @@ pub struct AgentDisc<V> {
     /// The agent's top speed.
     pub max_speed: f32,
     pub state: MotionState,
+    /// The hundredths of a second until a landing agent gets here. It is 0 for any other.
+    pub landing_in: u8,
     /// A lower number has the right of way, and 0 never gives way to a higher number.
     pub priority: u8,
     /// Whether the agent has been held up lately.

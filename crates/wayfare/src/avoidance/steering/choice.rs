@@ -53,6 +53,10 @@ const TOUCH: f32 = 0.12;
 /// An agent that must wait stops this share of the summed radii behind another, which leaves room to step aside.
 const WAITING_GAP: f32 = 0.7;
 
+/// A moving agent keeps off the spot where another lands within this many hundredths of a second. Until then it is
+/// likely to be gone in time.
+const TOUCHDOWN: u8 = 30;
+
 /// The velocity that an agent has chosen, and what it noticed about its neighbours.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct VelocityChoice<V> {
@@ -130,9 +134,7 @@ impl<V: Vector> VelocityChooser<V> {
         choice.has_mover_near = self.relevant.has_mover_near;
         for k in relevant {
             let (number, disc) = (near[k], &discs[near[k] as usize]);
-            if disc.state == MotionState::Absent
-                || (disc.state == MotionState::Landing && me.state == MotionState::Moving)
-            {
+            if disc.state == MotionState::Absent || (disc.landing_in > TOUCHDOWN && me.state == MotionState::Moving) {
                 continue;
             }
             let (radii, (toward, distance)) = (me.radius + disc.radius, self.relevant.bearing(k));
@@ -145,7 +147,7 @@ impl<V: Vector> VelocityChooser<V> {
                 continue;
             }
             let way = me.right_of_way(disc, toward, own.index.cmp(&number));
-            if other.gap < (me.max_speed + disc.max_speed) * own.interval && way != RightOfWay::SelfNeverYields {
+            if other.gap < (me.max_speed + disc.max_speed) * own.interval {
                 touches.push(number, if disc.is_game_driven { 10 } else { tenths(way) });
             }
             if other.gap < own.separation {
@@ -304,7 +306,8 @@ impl<V: Vector> VelocityChooser<V> {
     }
 }
 
-/// How many tenths of an overlap an agent with this right of way undoes.
+/// How many tenths of an overlap an agent with this right of way undoes. One that undoes none is never pushed
+/// off its line, but still goes no faster than the others can make way.
 fn tenths(way: RightOfWay) -> u8 {
     match way {
         RightOfWay::OtherNeverYields => 10,

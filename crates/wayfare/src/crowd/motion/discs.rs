@@ -84,6 +84,7 @@ pub fn disc_of<V: Medium>(input: &TickInput, index: usize, body: &AgentBody) -> 
         preferred_speed: pace,
         max_speed: agent.speed,
         state: motion_state,
+        landing_in: if motion_state == MotionState::Landing { (100.0 * body.transit_seconds) as u8 } else { 0 },
         priority: agent.priority,
         is_queueing: avoidance.is_queueing,
         is_overdue: body.right_of_way.delay > OVERDUE_SECONDS && !is_before_bottleneck && !avoidance.is_member,

@@ -21,6 +21,8 @@ const AHEAD: f32 = 30.0;
 const BATCH: f32 = 20.0;
 /// A route runs through a narrow place, and not past its mouth, if the cosine between the two is over this.
 const THROUGH: f32 = 0.35;
+/// Ground between two links is a lane, however wide it is, if the way over it is shorter than this many radii.
+const LONGEST_STOPOVER: f32 = 24.0;
 /// A line that ends this many metres short of its target has met a wall.
 const MISS: f32 = 0.05;
 
@@ -32,6 +34,8 @@ pub struct RouteSample {
     pub heading: Vec3,
     /// The metres that are left of the route.
     pub left: f32,
+    /// Whether the point is on a short stretch between two links.
+    is_between_links: bool,
 }
 
 /// Evenly spaced points of the route ahead of an agent.
@@ -55,16 +59,23 @@ impl<'a> RouteScan<'a> {
         let is_flying = input.params[index].fly;
         // A wider agent's mesh ends further from the walls, which leaves the two less room between them.
         let other = lesser(greater(input.summary.widest[usize::from(is_flying)], radius), WIDEST_MET * radius);
+        let (route, step) = (&input.routes[index], greater(radius, LEAST_RADIUS));
+        let is_between_links = is_between_links(route, body.cursor, step);
         Self {
             space: if is_flying {
                 input.space(index, body)
             } else {
                 AgentSpace::Ground(input.unrestricted_ground(index, body))
             },
-            route: &input.routes[index],
+            route,
             corner: body.cursor,
-            at: RouteSample { place: body.place, heading: Vec3::X, left: lesser(left, body.remaining) },
-            step: greater(radius, LEAST_RADIUS),
+            at: RouteSample {
+                place: body.place,
+                heading: Vec3::X,
+                left: lesser(left, body.remaining),
+                is_between_links,
+            },
+            step,
             width: PASSING_WIDTH * (radius + other) + (other - radius),
             is_on_first_leg: true,
         }
@@ -80,9 +91,12 @@ impl<'a> RouteScan<'a> {
         self.corner >= self.route.corners.len()
     }
 
-    /// The middle of the way at a point, if that is too narrow to pass in. Its `to_exit` is the point's `left`.
+    /// The middle of the way at a point, if streams cannot pass there. Its `to_exit` is the point's `left`.
     pub fn narrow_at(&self, sample: RouteSample) -> Option<LanePoint> {
         let (position, heading) = match &self.space {
+            AgentSpace::Ground(ground) if sample.is_between_links => {
+                (ground.place(sample.place.poly_ref, sample.place.at()).position, sample.heading)
+            }
             AgentSpace::Ground(ground) => {
                 let [a, b] = ground.facing_walls(sample.place, self.width)?;
                 let axis = (b - a).perp().normalize();
@@ -129,7 +143,8 @@ impl<'a> RouteScan<'a> {
             self.at.place = self.space.under(start.position)?;
             self.at.left = lesser(self.at.left, start.to_last_corner + self.route.beyond);
         }
-        self.is_on_first_leg = false;
+        (self.is_on_first_leg, self.at.is_between_links) =
+            (false, is_between_links(self.route, self.corner, self.step));
         Some(())
     }
 }
@@ -155,6 +170,15 @@ impl Iterator for RouteScan<'_> {
             return Some(sample);
         }
     }
+}
+
+/// Whether the leg to a corner is part of a short stretch from one link to the next. Those who land there cannot go
+/// back, so streams from both sides would pack it until nobody could move.
+fn is_between_links(route: &AgentRoute, corner: usize, radius: f32) -> bool {
+    let Some(next) = route.corners.get(corner).and_then(|corner| corner.next_link) else { return false };
+    let furthest = route.corners[next as usize].to_last_corner + LONGEST_STOPOVER * radius;
+    let before = route.corners[..corner].windows(2).rev();
+    before.take_while(|leg| leg[1].to_last_corner < furthest).any(|leg| leg[0].link.is_some())
 }
 
 /// Scans on as far as the next narrow place, if the agent needs to know more of its route.
