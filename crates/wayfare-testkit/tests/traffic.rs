@@ -3,7 +3,9 @@
 use rayon::prelude::*;
 use wayfare::{Error, EventKind, MoveResult, Vec3};
 use wayfare_testkit::assertions::assert_at_least;
-use wayfare_testkit::traffic::{FaultKind, Goal, Scenario, examples, judge, judge_mirrored, rooms, rooms_with_fliers};
+use wayfare_testkit::traffic::{
+    FaultKind, Goal, Scenario, examples, judge, judge_mirrored, rooms, rooms_with_fliers, vary,
+};
 
 /// The seeds of each scene. Three even out its times, and keep the tests short.
 const SEEDS: std::ops::Range<u64> = 0..3;
@@ -256,4 +258,62 @@ fn a_vehicle_that_yields_to_nobody_keeps_its_line_and_runs_nobody_over() -> Resu
         assert!(record.all_arrived().is_some_and(|seconds| seconds < 25.0), "{radius} m at {speed} m/s");
     }
     Ok(())
+}
+
+#[test]
+fn rooms_are_got_through_whatever_the_settings() {
+    (0..60).into_par_iter().for_each(|seed| {
+        let mut scenarios = rooms(seed, 40).unwrap();
+        vary(&mut scenarios, seed).unwrap();
+        let faults = judge_mirrored(&scenarios).unwrap();
+        assert!(faults.iter().all(|fault| fault.kind > FaultKind::Slow), "seed {seed}: {faults:?}");
+    });
+}
+
+#[test]
+fn separation_keeps_nobody_from_a_goal_beside_others() -> Result<(), Error> {
+    for seed in [3_000_013, 3_000_022, 3_000_026, 3_000_042] {
+        let [mut scenario, _] = rooms(seed, 100)?;
+        scenario.people.iter_mut().for_each(|person| person.agent.separation = 1.5);
+        assert!(scenario.run()?.all_arrived().is_some(), "seed {seed}");
+    }
+    Ok(())
+}
+
+#[test]
+fn guards_that_cannot_pass_each_other_come_to_rest_on_their_posts() -> Result<(), Error> {
+    let mut in_order = 0;
+    for seed in 0..30 {
+        let scenario = examples::guarded_passage(seed, [1.2, 1.6, 1.9][seed as usize % 3])?;
+        let posts = Vec::from_iter(scenario.people[1..].iter().map(|guard| guard.agent.position));
+        let mut guards = Vec::new();
+        scenario.run_with(|crowd| {
+            // The scenario ends when the unit arrives, and the guards return after that.
+            if crowd.agents().all(|agent| agent.request().is_none()) {
+                (0..3000).for_each(|_| crowd.step(1.0 / 30.0).unwrap());
+                guards.extend(crowd.agents().skip(1).map(|guard| (guard.position(), guard.velocity())));
+            }
+        })?;
+        let is_at = |guard: &(Vec3, Vec3), post: &Vec3| guard.0.distance(*post) < 0.6 && guard.1 == Vec3::ZERO;
+        assert!(posts.iter().all(|post| guards.iter().any(|guard| is_at(guard, post))), "seed {seed}: {guards:?}");
+        in_order += usize::from(guards.iter().zip(&posts).all(|(guard, post)| is_at(guard, post)));
+    }
+    // If they return in any order, about 10 do so.
+    assert_at_least(in_order, 18, "cases in which each guard has its own post");
+    Ok(())
+}
+
+/// Neither stream would make way, if those of priority 0 did not while they wait their turn.
+#[test]
+fn streams_with_some_who_yield_to_nobody_pass_in_a_corridor() {
+    (0..12).into_par_iter().for_each(|seed| {
+        let mut scenario = examples::corridor(seed, 0.8).unwrap();
+        [2, 7].into_iter().for_each(|person| scenario.people[person].agent.priority = 0);
+        let record = scenario.run().unwrap();
+        assert!(
+            record.all_arrived().is_some() && record.overlap < 0.05,
+            "seed {seed}: {:?}",
+            judge(&scenario, &record)
+        );
+    });
 }

@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use rayon::prelude::*;
 use wayfare_formats::{ReadOptions, read_level};
-use wayfare_testkit::traffic::{Fault, FaultKind, judge, judge_mirrored, on_level, rooms, rooms_with_fliers};
+use wayfare_testkit::traffic::{Fault, FaultKind, judge, judge_mirrored, on_level, rooms, rooms_with_fliers, vary};
 
 /// Runs generated traffic, and lists what goes wrong. Exits with 1 if a move fails, or succeeds far from its goal.
 #[derive(Parser)]
@@ -25,6 +25,9 @@ struct Flags {
     /// Put a roof on the rooms, and let half of the people fly, or all
     #[arg(long, conflicts_with = "level")]
     fliers: bool,
+    /// Vary the people's priorities, separation, steering and other settings, and add links
+    #[arg(long, conflicts_with = "level")]
+    varied: bool,
     /// Let that many make trip after trip on this level for five minutes, in place of generated rooms
     #[arg(long, value_name = "FILE")]
     level: Option<PathBuf>,
@@ -38,8 +41,11 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     options.scale = flags.scale;
     let level = flags.level.as_ref().map(|path| read_level(&[path], &options)).transpose()?;
     let run = |seed: u64| match &level {
-        None if flags.fliers => judge_mirrored(&rooms_with_fliers(seed, flags.people.into())?),
-        None => judge_mirrored(&rooms(seed, flags.people.into())?),
+        None => {
+            let mut scenarios = if flags.fliers { rooms_with_fliers } else { rooms }(seed, flags.people.into())?;
+            flags.varied.then(|| vary(&mut scenarios, seed)).transpose()?;
+            judge_mirrored(&scenarios)
+        }
         Some(level) => on_level(level, flags.people.into(), 300.0, seed).and_then(|it| Ok(judge(&it, &it.run()?))),
     };
     let seeds: Vec<u64> = (0..flags.cases).map(|k| flags.seed.wrapping_add(k)).collect();

@@ -130,3 +130,13 @@ pub fn vehicle_in_a_crowd(seed: u64, radius: f32, speed: f32) -> Result<Scenario
     scenario.people.extend(jittered_grid(seed, 144, 12, Vec3::ZERO).into_iter().map(idler));
     Ok(scenario)
 }
+
+/// A unit walks through a passage in which two to four guards keep their places.
+pub fn guarded_passage(seed: u64, width: f32) -> Result<Scenario, Error> {
+    let mut random = Random::new(seed);
+    let world = bake(&FloorPlan::square(20.0).gate(21.0, width, random.range(6.0, 16.0)), 0.5)?;
+    let mut scenario = Scenario::new(world, [(Agent::at(at(0.0, -12.0)), at(random.signed(5.0), 15.0))], 120.0);
+    let guard = |k| Person { agent: Agent::at(at(0.0, 1.7 * k as f32 - 2.5)).keep_place(true), goal: Goal::Idle };
+    scenario.people.extend((0..random.integer(2, 4)).map(guard));
+    Ok(scenario)
+}

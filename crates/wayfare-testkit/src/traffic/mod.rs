@@ -11,9 +11,11 @@ mod person;
 mod record;
 mod rooms;
 mod scenario;
+mod variety;
 
 pub use judge::{Fault, FaultKind, judge, judge_mirrored};
 pub use person::{Goal, Person};
 pub use record::{Record, Trip};
 pub use rooms::{on_level, rooms, rooms_with_fliers};
 pub use scenario::{FloorPlan, Scenario};
+pub use variety::vary;

@@ -138,7 +138,9 @@ impl Record {
 }
 
 fn overlap(crowd: &Crowd) -> f32 {
-    let mut bodies: Vec<_> = crowd.agents().map(|agent| (agent.position(), agent.settings())).collect();
+    // Agents on a link pass through each other.
+    let on_foot = crowd.agents().filter(|agent| agent.link().is_none());
+    let mut bodies: Vec<_> = on_foot.map(|agent| (agent.position(), agent.settings())).collect();
     bodies.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
     let (widest, mut deepest) = (bodies.iter().fold(0.0, |widest, body| body.1.radius.max(widest)), 0.0_f32);
     for (k, &own @ (at, agent)) in bodies.iter().enumerate() {

@@ -78,7 +78,7 @@ pub struct AgentDisc<V> {
     pub is_giving_way: bool,
     /// The index of the route's corner that the agent heads for.
     pub corner: u32,
-    /// The metres that the agent may walk before it has to stop, at the end of its route or to wait for a lane.
+    /// The metres of a leader's route that others must clear. They end where it may have to wait for a lane.
     pub distance_to_stop: f32,
     /// The lane that the agent is in or is coming to, or [`NO_INDEX`].
     pub lane: u32,

@@ -141,3 +141,18 @@ fn a_goal_deep_in_an_obstacle_names_it_and_a_gulf_names_nothing() -> TestResult 
     assert_eq!([inside, across, straight].map(|request| blocker(&sim, request)), [hall, None, hall]);
     Ok(())
 }
+
+#[test]
+fn a_shooter_goes_on_through_a_door_that_has_shut_across_its_line_of_sight() -> TestResult {
+    let mut sim = CrowdSim::new(bake_world(&wall_with_doorways(40.0, &[(20.0, 3.0)])));
+    let shape = Door::new(Shape::cuboid([3.0, 3.0, 0.3]), [20.0, 1.5, 20.0]);
+    let door = sim.crowd.world_mut().add_door(with(shape, |door| (door.key, door.open) = (Some(1), true)))?;
+    let shooter = sim.spawn(Agent::at([20.0, 0.0, 2.0]));
+    sim.crowd.set_key(shooter, 1, true)?;
+    sim.crowd.start_move(shooter, Move::to([20.0, 0.0, 26.0]).within_range(10.0).in_sight(1.6))?;
+    sim.run(1.0);
+    sim.crowd.world_mut().set_door_open(door, false)?;
+    sim.assert_all_succeed(12.0);
+    assert!(sim.position(shooter).z > 20.0, "{}", sim.position(shooter));
+    Ok(())
+}

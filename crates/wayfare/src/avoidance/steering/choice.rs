@@ -246,7 +246,7 @@ impl<V: Vector> VelocityChooser<V> {
         }
         // A weak push for separation is dropped, so that agents at rest stay at rest.
         if self.spread.squared() > 0.01 {
-            wanted += self.spread.at_most(1.0) * (me.max_speed / 2.0);
+            wanted += self.spread.at_most(1.0) * (me.separation_share(own) * me.max_speed / 2.0);
         }
         wanted = self.keep_off_obstacles(me, environment, wanted);
         let followed = if self.followed_count > 0 { self.follow(wanted, own.headway) } else { wanted };
@@ -326,6 +326,15 @@ impl<V: Vector> AgentDisc<V> {
         let are_equals = (self.priority == other.priority) & (other.avoids & self.layers != 0);
         let are_strangers = (self.target != other_index) & (other.target != index);
         are_moving & are_equals & are_strangers & !self.is_in_stream_with(other)
+    }
+
+    /// How much of its separation the agent keeps. That must not hold it off a goal that lies near others, or out of a
+    /// gap that it has to pass.
+    fn separation_share(&self, own: &SteeringInput<V>) -> f32 {
+        if self.preferred_speed == 0.0 {
+            return 1.0;
+        }
+        (self.distance_to_goal / (own.separation + self.radius) - 1.0).clamp(0.0, 1.0) * (1.0 - own.pressure)
     }
 
     /// Whether this agent goes round an idle one. If not, the idle one has to make way, as when it stands on this

@@ -145,7 +145,10 @@ impl Agents {
     pub fn is_immovable(&self, index: usize) -> bool {
         let body = &self.bodies[index];
         let is_standing = body.state == AgentState::OnMesh && body.velocity.length_squared() < 0.01;
-        is_standing && (body.is_stopped || self.params[index].never_yields())
+        // An agent on a route that is held up, or waits its turn, will go on.
+        let is_routed = self.params[index].driver == Driver::Crowd && body.steering.is_none();
+        let is_under_way = is_routed && (body.preferred != Vec3::ZERO || body.claims.is_waiting);
+        is_standing && (body.is_stopped || (self.params[index].never_yields() && !is_under_way))
     }
 
     /// The indices of all the agents that one agent's state refers to.

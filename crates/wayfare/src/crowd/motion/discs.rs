@@ -67,7 +67,7 @@ pub fn disc_of<V: Medium>(input: &TickInput, index: usize, body: &AgentBody) -> 
         ahead_of_leader: ahead,
         is_giving_way: giving_way.is_some(),
         corner: body.cursor as u32,
-        distance_to_stop: body.claims.granted_way(body.remaining),
+        distance_to_stop: if leader == index as u32 { body.claims.granted_way(body.remaining) } else { 0.0 },
         lane: body.claims.current.map_or(NO_INDEX, |claim| claim.lane),
         // An agent of priority 0 enters a lane against those who hold it.
         is_in_lane: lane.is_some() && agent.priority > 0,
@@ -85,7 +85,8 @@ pub fn disc_of<V: Medium>(input: &TickInput, index: usize, body: &AgentBody) -> 
         max_speed: agent.speed,
         state: motion_state,
         landing_in: if motion_state == MotionState::Landing { (100.0 * body.transit_seconds) as u8 } else { 0 },
-        priority: agent.priority,
+        // Even an agent that yields to nobody must let those out whose turn it is.
+        priority: agent.priority.max(body.claims.is_waiting.into()),
         is_queueing: avoidance.is_queueing,
         is_overdue: body.right_of_way.delay > OVERDUE_SECONDS && !is_before_bottleneck && !avoidance.is_member,
         is_before_bottleneck,

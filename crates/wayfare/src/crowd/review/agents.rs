@@ -94,6 +94,7 @@ impl ReviewContext<'_> {
         if is_deadlocked(body) {
             self.back_down(index);
         }
+        self.exchange_homes(index);
         self.traffic_context().approach_link(index);
         let outcome = self.watch_progress(index);
         self.renew_escape(index);

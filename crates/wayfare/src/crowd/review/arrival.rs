@@ -24,6 +24,8 @@ const BEHIND: f32 = 3.0;
 /// A standing agent occupies a goal if the room that it leaves within reach of the goal is under this share of the
 /// summed radii.
 const LEAST_ROOM: f32 = 0.15;
+/// The end of a route that was chosen within this many seconds is not worth choosing again.
+const FRESH_AIM_SECONDS: f64 = 0.5;
 
 impl ReviewContext<'_> {
     /// The outcome of an agent's route, if the agent has got as far as it will.
@@ -47,6 +49,11 @@ impl ReviewContext<'_> {
                 return Some((MoveResult::Success, Cause::GoalOccupied));
             }
             Some(true) => return Some((MoveResult::Success, Cause::Arrived)),
+            // A door or an obstacle may have cut the line of sight from the route's end since that was chosen.
+            Some(false) if ending == RouteEnd::Goal && active.request.has_range() && is_aim_old(active) => {
+                self.searches.ask(index, &mut self.agents.move_states[index], SearchKind::WholeRoute);
+                return None;
+            }
             Some(false) => return Some(missed),
             None if is_beside_occupant(self.agents, index, active) => {
                 return Some((MoveResult::Success, Cause::GoalOccupied));
@@ -121,6 +128,10 @@ fn must_make_room(agents: &Agents, index: usize, active: &ActiveMove) -> bool {
         && may_go_on
         && body.avoidance.stall < SETTLE_SECONDS
         && agents.near[0].of(index).iter().any(is_behind)
+}
+
+fn is_aim_old(active: &ActiveMove) -> bool {
+    active.elapsed - active.planned > FRESH_AIM_SECONDS
 }
 
 /// Whether others have kept an agent for a while from the last step of its route. Those whose goals are out of reach

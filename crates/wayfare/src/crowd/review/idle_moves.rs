@@ -4,7 +4,7 @@
 use glam::Vec3;
 
 use super::context::ReviewContext;
-use crate::crowd::agents::{ActiveMove, AgentArraysMut, AgentBody};
+use crate::crowd::agents::{ActiveMove, AgentArraysMut, AgentBody, Agents};
 use crate::crowd::api::{Agent, AgentState, Move, RequestId};
 use crate::math::geometry::{greater, to_xz};
 use crate::math::random::Random;
@@ -16,6 +16,10 @@ const ACCEPT: f32 = 0.1;
 const RETREAT: f32 = 100.0;
 /// An idle move times out after this many seconds, plus three times what a straight walk would take.
 const PATIENCE: f32 = 30.0;
+/// A home is in a narrow passage if that has less room for centres than this many radii.
+const NARROW: f32 = 2.7;
+/// Agents return to a passage in order if they and their homes are within this many radii of each other.
+const PASSAGE: f32 = 24.0;
 
 /// Whether an idle agent is to go back to its place now.
 #[inline]
@@ -28,8 +32,27 @@ pub fn wants_home(agent: &Agent, body: &AgentBody) -> bool {
         && body.has_strayed(agent)
 }
 
+/// Whether an agent's home is in a narrow passage, and another that has yet to return has its own further in.
+fn must_let_in_first(agents: &Agents, index: usize) -> bool {
+    let (own, radius, ground) = (&agents.bodies[index], agents.params[index].radius, agents.ground(index));
+    let is_first = |other: usize| {
+        let (theirs, way) = (&agents.bodies[other], own.position.distance(own.home));
+        let is_free = agents.move_states[other].request().is_none() && !theirs.is_stopped;
+        let is_deeper = theirs.home.distance(own.position) > way
+            && theirs.home.distance(theirs.position) > theirs.position.distance(own.home);
+        let is_behind = (way - 2.0 * radius..way + PASSAGE * radius).contains(&theirs.position.distance(own.home));
+        let is_near = theirs.home.distance(own.home) < PASSAGE * radius;
+        agents.params[other].keep_place && is_free && is_deeper && is_behind && is_near && theirs.state == own.state
+    };
+    let home = ground.under(own.home).filter(|_| !agents.params[index].fly);
+    home.is_some_and(|home| ground.facing_walls(home, NARROW * radius).is_some()) && (0..agents.len()).any(is_first)
+}
+
 impl ReviewContext<'_> {
     pub(super) fn go_home(&mut self, index: usize) {
+        if must_let_in_first(self.agents, index) {
+            return;
+        }
         let (home, radius) = (self.agents.bodies[index].home, self.agents.params[index].radius);
         // Two agents with the same home would drive each other off it for ever.
         let is_taken = self.agents.bodies.iter().zip(&self.agents.params).enumerate().any(|(other, (body, agent))| {
@@ -46,6 +69,24 @@ impl ReviewContext<'_> {
         } else {
             self.start_idle_move(index, home);
         }
+    }
+
+    /// Exchanges the homes of an agent that returns through a lane and of one that it has driven past its own. They
+    /// cannot pass each other there, so each would drive the other off its place for ever.
+    pub(super) fn exchange_homes(&mut self, index: usize) -> Option<()> {
+        let (agents, body) = (&*self.agents, &self.agents.bodies[index]);
+        agents.move_states[index].active.as_ref().filter(|it| it.is_idle_move() && !body.avoidance.is_retreating)?;
+        body.claims.entered(body.remaining, agents.params[index].radius)?;
+        let other = body.right_of_way.follower.get()? as usize;
+        let (theirs, is_idle) = (&agents.bodies[other], agents.move_states[other].active.is_none());
+        let is_driven = theirs.right_of_way.giving_way.is_some_and(|way| way.weight >= 1.0);
+        let is_past = (theirs.home - body.position).dot(body.preferred) < 0.0;
+        if agents.params[other].keep_place && is_idle && is_driven && is_past {
+            let homes = (theirs.home, body.home);
+            (self.agents.bodies[index].home, self.agents.bodies[other].home) = homes;
+            self.start_idle_move(index, homes.0);
+        }
+        Some(())
     }
 
     /// Swaps the roles of an agent and those that cannot clear its way, so that it now gives way to them.

@@ -106,7 +106,11 @@ impl TrafficContext<'_> {
                     (&self.traffic.lanes.lanes[claim.lane as usize], &mut scratch.tallies[claim.lane as usize]);
                 let since = since - if body.remaining <= claim.entry { INSIDE_BONUS } else { 0.0 };
                 let since = if lane.is_open { since } else { since.max(lane.changed) };
-                let request = LaneRequest { priority: agent.priority, since, lane: claim.lane };
+                // An agent that only goes back to its place must not take turns from those with somewhere to go.
+                let is_idle =
+                    self.agents.move_states[index as usize].request().is_none() && !body.avoidance.is_retreating;
+                let priority = if is_idle { u8::MAX } else { agent.priority };
+                let request = LaneRequest { priority, since, lane: claim.lane };
                 tally.request = tally.request.filter(|first| *first < request).or(Some(request));
                 tally.asked_from = greater(tally.asked_from, body.remaining - claim.exit);
                 tally.passage = greater(tally.passage, (claim.stop - claim.exit) * slowness(agent));

@@ -44,6 +44,9 @@ pub fn update_rank(input: &TickInput, index: usize, body: &mut AgentBody) {
         (own.best, own.delay) = (remaining, 0.0);
         // Holders that are locked give their lane up for a moment, and must not start to count again.
         own.locked = if body.avoidance.has_mover_near || body.claims.is_waiting { own.locked } else { 0.0 };
+        if own.giving_way.is_some_and(|way| way.weight >= 1.0) {
+            count_locked(own, &body.avoidance, body.position, radius, input.dt);
+        }
         // A retreating agent that waits for its first route keeps its rank.
         own.rank = own.rank.filter(|_| input.routes[index].corners.is_empty() && body.avoidance.is_retreating);
         return;
@@ -72,7 +75,10 @@ fn count_locked(own: &mut RightOfWay, avoidance: &AvoidanceState, position: glam
     own.locked_at = if own.locked == 0.0 { position } else { own.locked_at };
     if avoidance.is_plugged || own.locked_at.distance(position) > FREED_RADII * radius {
         own.locked = 0.0;
-    } else if own.rank.is_some() || (avoidance.has_mover_near && avoidance.stall > LOCKED_SECONDS) {
+    } else if own.rank.is_some()
+        || own.giving_way.is_some()
+        || (avoidance.has_mover_near && avoidance.stall > LOCKED_SECONDS)
+    {
         own.locked = lesser(own.locked + dt, SQUEEZE_SECONDS + SHRINK_SECONDS);
     }
 }
@@ -94,7 +100,7 @@ pub fn backs_off(input: &TickInput, index: usize, body: &AgentBody) -> bool {
 #[inline]
 pub fn squeeze(body: &AgentBody) -> f32 {
     let seconds = body.right_of_way.locked - SQUEEZE_SECONDS;
-    if seconds > 0.0 && body.preferred != glam::Vec3::ZERO {
+    if seconds > 0.0 && (body.preferred != glam::Vec3::ZERO || body.right_of_way.giving_way.is_some()) {
         1.0 - seconds / SHRINK_SECONDS * (1.0 - LEAST_SQUEEZE)
     } else {
         1.0
