@@ -164,6 +164,10 @@ pub fn bake_tile_inputs(
     progress: &Progress,
     workers: Workers,
 ) -> Result<Vec<OptionalTiles>, Error> {
+    // Most publishes bake nothing, and a baker is large even while it is empty.
+    if inputs.is_empty() {
+        return Ok(vec![Vec::new(); agents.len()]);
+    }
     let results =
         workers.map_with(inputs, TileBaker::default, |baker, input| bake_for_agents(baker, input, agents, progress));
     let results = results.into_iter().collect::<Result<Vec<_>, _>>()?;

@@ -33,8 +33,17 @@ impl DisjointSets {
 
     #[inline]
     pub fn union(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.find(a), self.find(b));
-        self.0[a.max(b) as usize] = a.min(b);
+        let root = self.find(b);
+        self.union_with_root(a, root);
+    }
+
+    /// Joins an item's set to that of a root, and returns the root of both.
+    #[inline]
+    pub fn union_with_root(&mut self, item: u32, root: u32) -> u32 {
+        debug_assert_eq!(self.0[root as usize], root);
+        let other = self.find(item);
+        self.0[other.max(root) as usize] = other.min(root);
+        other.min(root)
     }
 
     /// Joins an item that is still alone to a lesser one, without the cost of finding either root.

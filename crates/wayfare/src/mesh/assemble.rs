@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::hierarchy::islands::{self, UNLABELLED};
+use super::hierarchy::islands::{self, RegionGraph, UNLABELLED};
 use super::hierarchy::landmarks::{self, UNKNOWN};
 use super::hierarchy::nodes::LANDMARKS;
 use super::join::ALL_SIDES;
@@ -53,7 +53,7 @@ impl MeshData {
         version.linked_tiles.reserve(contents.iter().map(|content| content.tile.coord));
         let put = |content: TileContent| Some((version.put(content.tile.coord, Some(content))?, ALL_SIDES));
         let slots = Vec::from_iter(contents.into_iter().filter_map(put));
-        version.join(&slots, workers);
+        version.join(&slots, |_| true, workers);
         version.next_island = islands::label_all(&mut version.linked_tiles);
         version
     }
@@ -85,12 +85,10 @@ impl MeshData {
         let mut changed: Vec<u32> =
             changes.into_iter().filter_map(|(coord, content)| self.put(coord, content)).collect();
         changed.sort_unstable();
-        let (mut seeds, mut touched, mut added) = (Vec::with_capacity(32), Vec::with_capacity(16), 0);
+        let (old_regions, mut touched, mut added) = (RegionGraph::of(&before, &changed), Vec::with_capacity(16), 0);
         for (coord, slot) in coords.into_iter().filter_map(|coord| Some((coord, self.linked_tiles.slot(coord)?))) {
             let (old, new) = (before.get(slot), self.linked_tiles.get(slot));
             added += usize::from(old.is_none() && new.is_some());
-            old.into_iter().for_each(|old| islands::add_old_contacts(&before, old, &changed, &mut seeds));
-            seeds.extend((0..new.map_or(0, |new| new.islands.len() as u32)).map(|region| (slot, region)));
             self.add_touched((coord, slot), [old, new], &mut touched);
         }
         // A batch that changes much of the mesh is worth new landmark costs, which may then be higher.
@@ -102,10 +100,8 @@ impl MeshData {
             first.1 |= if later.0 == first.0 { later.1 } else { 0 };
             later.0 == first.0
         });
-        seeds.sort_unstable();
-        seeds.dedup();
-        self.join(&touched, workers);
-        islands::relabel(&mut self.linked_tiles, &seeds, &mut self.next_island);
+        self.join(&touched, |slot| changed.binary_search(&slot).is_ok(), workers);
+        islands::mend(&mut self.linked_tiles, &changed, old_regions, &mut self.next_island);
         if self.areas_in_use != areas_before {
             self.refresh_rules();
         }
@@ -239,12 +235,15 @@ impl MeshData {
 
     /// Links these tiles to their neighbours on the sides that have changed, and updates the list of shortcuts. Empty
     /// slots are skipped.
-    fn join(&mut self, tiles: &[(u32, u8)], workers: Workers) {
+    fn join(&mut self, tiles: &[(u32, u8)], is_new: impl Fn(u32) -> bool + Sync, workers: Workers) {
         let joined = workers.map(tiles, |&(slot, sides)| {
             let linked = self.linked_tiles.get(slot)?;
-            let join = |sides| linked.join(slot, sides, &self.linked_tiles, self.header.storey_gap);
-            let adjacency = join(sides);
-            debug_assert!(sides == ALL_SIDES || adjacency.leads_as(&join(ALL_SIDES)), "the other sides are unchanged");
+            let join = |sides, is_new| linked.join(slot, sides, is_new, &self.linked_tiles, self.header.storey_gap);
+            let adjacency = join(sides, is_new(slot));
+            debug_assert!(
+                (sides == ALL_SIDES && is_new(slot)) || adjacency.leads_as(&join(ALL_SIDES, true)),
+                "the other sides are unchanged"
+            );
             Some(adjacency)
         });
         let slots = tiles.iter().map(|tile| tile.0);

@@ -44,8 +44,15 @@ impl LinkedTile {
     }
 
     /// Joins this linked tile, which is in `slot`, to the others of the table. Only the `changed` sides are matched. Its
-    /// present adjacency must still be right for the rest.
-    pub fn join(&self, slot: u32, changed: u8, table: &TileTable<LinkedTile>, storey_gap: f32) -> Adjacency {
+    /// present adjacency must still be right for the rest. Unless the tile `is_new`, it must be this tile's own too.
+    pub fn join(
+        &self,
+        slot: u32,
+        changed: u8,
+        is_new: bool,
+        table: &TileTable<LinkedTile>,
+        storey_gap: f32,
+    ) -> Adjacency {
         let room = self.nodes.len() + 4;
         let mut found = Crossings { openings: Vec::with_capacity(room), nodes: Vec::with_capacity(2 * room) };
         for side in 0..4 {
@@ -59,9 +66,14 @@ impl LinkedTile {
         }
         let ends = ((self.nodes.len() - self.content.ends.len()) as u32..).zip(&self.content.ends);
         found.nodes.extend(ends.filter_map(|(node, end)| Some((node, far_end(end, table)?))));
-        let (edges, splits) = self.edges_through(slot, changed, &found.openings);
         let adjacent_nodes = Arc::new(BucketLists::new(self.nodes.len(), &found.nodes));
-        Adjacency { polygons: self.linked_polygons(&edges, &splits), edges: edges.into(), adjacent_nodes }
+        let (polygons, edges) = if is_new {
+            let (edges, splits) = self.edges_through(slot, changed, &found.openings);
+            (self.linked_polygons(&edges, &splits), edges)
+        } else {
+            self.with_seams_replaced(changed, &found.openings)
+        };
+        Adjacency { polygons, edges, adjacent_nodes }
     }
 
     fn match_side(&self, side: u8, (slot, beside): (u32, &LinkedTile), storey_gap: f32, found: &mut Crossings) {
@@ -88,34 +100,70 @@ impl LinkedTile {
         slot: u32,
         changed: u8,
         openings: &[SeamOpening<PolyRef>],
-    ) -> (Vec<Edge>, Vec<(u32, Edge)>) {
+    ) -> (Arc<[Edge]>, Vec<(u32, Edge)>) {
         let Tile { polygons, seams, .. } = self.tile();
         let target = |index: u32| if index < OPEN { PolyRef { slot, index } } else { PolyRef::NONE };
-        let mut edges = Vec::with_capacity(polygons.corners.len() + seams.len());
-        edges.extend(polygons.corners.iter().map(|corner| Edge { at: corner.at, to: target(corner.across) }));
         let (mut splitter, mut splits) = (SeamSplitter(openings), Vec::with_capacity(seams.len()));
+        let mut targets = Vec::with_capacity(seams.len());
         for seam in seams {
             let ends = polygons.ends_of(seam);
             let mut add = |at: Vec2, to: PolyRef| match at == ends[0] {
-                true => edges[seam.corner as usize].to = to,
+                true => targets.push((seam.corner, to)),
                 false => splits.push((seam.corner, Edge { at, to })),
             };
             match changed >> seam.side & 1 {
-                0 => self.edges_between(seam.poly, ends).for_each(|edge| add(edge.at, edge.to)),
+                0 => self.adjacency.edges[self.edges_between(seam.poly, ends)]
+                    .iter()
+                    .for_each(|edge| add(edge.at, edge.to)),
                 _ => splitter.split(seam.corner, ends, PolyRef::NONE, add),
             }
         }
         splits.sort_by_key(|split| split.0);
-        insert_after_corners(&mut edges, &splits);
+        let corners = polygons.corners.iter().map(|corner| Edge { at: corner.at, to: target(corner.across) });
+        let mut edges: Arc<[Edge]> = corners.chain(splits.iter().map(|split| split.1)).collect();
+        let list = Arc::make_mut(&mut edges);
+        targets.into_iter().for_each(|(corner, to)| list[corner as usize].to = to);
+        insert_after_corners(list, &splits);
         (edges, splits)
     }
 
-    /// The edges that the present adjacency has for a seam of a polygon.
-    fn edges_between(&self, poly: u32, [from, to]: [Vec2; 2]) -> impl Iterator<Item = &Edge> {
-        let edges = self.edges(self.polygon(poly));
+    /// The present polygons and edges, with new edges for the seams on the `changed` sides.
+    fn with_seams_replaced(&self, changed: u8, openings: &[SeamOpening<PolyRef>]) -> (Arc<[LinkedPoly]>, Arc<[Edge]>) {
+        let (tile, old, mut splitter) = (self.tile(), &self.adjacency.edges, SeamSplitter(openings));
+        let (mut added, mut splices) = (Vec::with_capacity(2 * tile.seams.len()), Vec::with_capacity(tile.seams.len()));
+        for seam in tile.seams.iter().filter(|seam| changed >> seam.side & 1 != 0) {
+            let (ends, first) = (tile.polygons.ends_of(seam), added.len());
+            splitter.split(seam.corner, ends, PolyRef::NONE, |at, to| added.push(Edge { at, to }));
+            splices.push((seam.poly as usize, self.edges_between(seam.poly, ends), first..added.len()));
+        }
+        splices.sort_unstable_by_key(|splice| splice.1.start);
+        let (mut polygons, mut edges) =
+            (Arc::from(&*self.adjacency.polygons), Vec::with_capacity(old.len() + added.len()));
+        let (list, mut copied): (&mut [LinkedPoly], _) = (Arc::make_mut(&mut polygons), 0);
+        for (poly, replaced, new) in &splices {
+            edges.extend_from_slice(&old[std::mem::replace(&mut copied, replaced.end)..replaced.start]);
+            edges.extend_from_slice(&added[new.clone()]);
+            list[*poly].count = list[*poly].count + new.len() as u32 - replaced.len() as u32;
+        }
+        edges.extend_from_slice(&old[copied..]);
+        list.iter_mut().fold(0, |first, polygon| {
+            polygon.first = first;
+            first + polygon.count
+        });
+        for &(poly, ..) in &splices {
+            let LinkedPoly { first, count, has_links, .. } = list[poly];
+            list[poly].is_dead_end = !has_links && has_one_exit(&edges[first as usize..][..count as usize]);
+        }
+        (polygons, edges.into())
+    }
+
+    /// The indices of the edges that the present adjacency has for a seam of a polygon.
+    fn edges_between(&self, poly: u32, [from, to]: [Vec2; 2]) -> Range<usize> {
+        let (polygon, edges) = (self.polygon(poly), self.edges(self.polygon(poly)));
         let first = edges.iter().rposition(|edge| edge.at == from);
         debug_assert!(first.is_some(), "a side that has not changed has the seams that it had");
-        edges[first.unwrap_or(0)..].iter().take_while(move |edge| edge.at != to)
+        let (first, start) = (first.unwrap_or(0), polygon.first as usize);
+        start + first..start + first + edges[first..].iter().take_while(|edge| edge.at != to).count()
     }
 
     fn linked_polygons(&self, edges: &[Edge], mut splits: &[(u32, Edge)]) -> Arc<[LinkedPoly]> {
@@ -125,7 +173,6 @@ impl LinkedTile {
             let links = ends.iter().take_while(|end| end.poly as usize == index).count();
             let (first, count) = (next, count + added as u32);
             (next, splits, ends) = (first + count, &splits[added..], &ends[links..]);
-            let mut neighbours = edges[first as usize..next as usize].iter().filter(|edge| !edge.to.is_none());
             LinkedPoly {
                 first,
                 count,
@@ -138,17 +185,23 @@ impl LinkedTile {
                     .copied()
                     .unwrap_or_default(),
                 has_links: links > 0,
-                is_dead_end: links == 0 && neighbours.nth(1).is_none(),
+                is_dead_end: links == 0 && has_one_exit(&edges[first as usize..next as usize]),
             }
         };
         self.tile().polygons.polys.iter().enumerate().map(link).collect()
     }
 }
 
-/// Puts each added edge after the edge of its corner. Working from the back moves every other edge only once.
-fn insert_after_corners(edges: &mut Vec<Edge>, added: &[(u32, Edge)]) {
-    let mut end = edges.len();
-    edges.extend(added.iter().map(|split| split.1));
+/// Whether at most one of a polygon's edges leads anywhere.
+#[inline]
+fn has_one_exit(edges: &[Edge]) -> bool {
+    edges.iter().filter(|edge| !edge.to.is_none()).nth(1).is_none()
+}
+
+/// Moves each of the `added` edges, which come last, after the edge of its corner. Working from the back moves every
+/// other edge only once.
+fn insert_after_corners(edges: &mut [Edge], added: &[(u32, Edge)]) {
+    let mut end = edges.len() - added.len();
     for (k, &(corner, edge)) in added.iter().enumerate().rev() {
         let start = corner as usize + 1;
         edges.copy_within(start..end, start + k + 1);

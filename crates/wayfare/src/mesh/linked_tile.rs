@@ -109,7 +109,10 @@ pub struct Adjacency {
 impl Adjacency {
     /// Whether its edges and nodes lead where those of another do.
     pub fn leads_as(&self, other: &Self) -> bool {
-        self.edges == other.edges && self.adjacent_nodes == other.adjacent_nodes
+        let exits = |polygon: &LinkedPoly| (polygon.first, polygon.count, polygon.is_dead_end);
+        self.polygons.iter().map(exits).eq(other.polygons.iter().map(exits))
+            && self.edges == other.edges
+            && self.adjacent_nodes == other.adjacent_nodes
     }
 }
 

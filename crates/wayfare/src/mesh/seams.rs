@@ -83,20 +83,25 @@ impl Polygons {
 
     /// Every open edge that is parallel to an axis, ordered by side, line and extent.
     pub fn seams(&self) -> Vec<Seam> {
+        let corners =
+            (0..).zip(&self.polys).flat_map(|(index, poly)| (poly.first..poly.end()).map(move |k| (index, k)));
+        self.seams_at(&Vec::from_iter(corners.filter(|&(_, corner)| self.corners[corner as usize].across == OPEN)))
+    }
+
+    /// As [`seams`](Self::seams), given the polygon and the corner of each open edge.
+    pub(super) fn seams_at(&self, open: &[(u32, u32)]) -> Vec<Seam> {
         debug_assert!(self.is_packed());
-        let (mut seams, mut index) = (Vec::with_capacity(32), 0);
-        for (corner, from) in (0..).zip(&self.corners).filter(|(_, from)| from.across == OPEN) {
-            index += self.polys[index..].iter().take_while(|poly| poly.end() <= corner).count();
-            let (a, b) = (from.at + 0.0, self.corners[self.polys[index].after(corner)].at + 0.0);
+        let mut seams = Vec::with_capacity(open.len());
+        for &(poly, corner) in open {
+            let [a, b] = [corner as usize, self.polys[poly as usize].after(corner)].map(|k| self.corners[k].at + 0.0);
             let Some(side) = side_of([a, b]) else { continue };
             let axis = usize::from(side % 2);
             let (line, low, high) = (a[1 - axis], lesser(a[axis], b[axis]), greater(a[axis], b[axis]));
-            seams.push(Seam { side, line, low, high, poly: index as u32, corner });
+            seams.push(Seam { side, line, low, high, poly, corner });
         }
         seams.sort_by(|a, b| {
             a.side.cmp(&b.side).then_with(|| a.line.total_cmp(&b.line)).then_with(|| a.low.total_cmp(&b.low))
         });
-        seams.shrink_to_fit();
         seams
     }
 

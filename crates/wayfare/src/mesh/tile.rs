@@ -143,14 +143,17 @@ impl Tile {
         polygons.corners.shrink_to_fit();
         let (mut sets, mut measures) = (DisjointSets::new(count), Vec::with_capacity(count));
         let (mut stamp, mut areas) = (u64::from(coord.x as u32) << 32 | u64::from(coord.z as u32), 0);
+        let mut open = Vec::with_capacity(64);
         for (poly, index) in polygons.polys.iter().zip(0..) {
             let corners = &mut polygons.corners[poly.first as usize..][..poly.count as usize];
-            let mut measure = PolygonMeasure::new(poly, corners[0].at);
+            let (mut measure, mut root) = (PolygonMeasure::new(poly, corners[0].at), index);
             for k in 0..corners.len() {
                 let PolyVertex { at, across } = corners[k];
                 if across < index {
-                    sets.union(across, index);
-                } else if across == OPEN && !faces_out(rect, at, corners[next_index(k, corners.len())].at) {
+                    root = sets.union_with_root(across, root);
+                } else if across == OPEN && faces_out(rect, at, corners[next_index(k, corners.len())].at) {
+                    open.push((index, poly.first + k as u32));
+                } else if across == OPEN {
                     corners[k].across = WALL;
                 }
                 measure.add(at);
@@ -162,7 +165,7 @@ impl Tile {
         let (regions, region_count) = sets.labels();
         let mut region_areas = vec![0.0; region_count];
         regions.iter().zip(&measures).for_each(|(&region, (_, area))| region_areas[region as usize] += area);
-        let (seams, boxes) = (polygons.seams(), Boxes::of(measures.iter().map(|measure| measure.0)));
+        let (seams, boxes) = (polygons.seams_at(&open), Boxes::of(measures.iter().map(|measure| measure.0)));
         let stamp = (stamp >> 32) as u32;
         let (occluder_boxes, barrier_boxes) = Default::default();
         Ok(Self {

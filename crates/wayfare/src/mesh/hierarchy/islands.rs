@@ -38,14 +38,47 @@ fn contacts(
     }
 }
 
-/// Adds the regions that a replaced tile touched to `seeds`, except those in the sorted slots that have `changed`.
-pub fn add_old_contacts(table: &TileTable<LinkedTile>, old: &LinkedTile, changed: &[u32], seeds: &mut Vec<RegionRef>) {
-    contacts(
-        table,
-        old,
-        |_| true,
-        |_, region| seeds.extend(changed.binary_search(&region.0).is_err().then_some(region)),
-    );
+/// The regions of some tiles.
+pub struct RegionGraph {
+    /// Each region with its label, in order.
+    regions: Vec<(RegionRef, u32)>,
+    /// Each region with one that it touches, in order.
+    contacts: Vec<(RegionRef, RegionRef)>,
+}
+
+impl RegionGraph {
+    /// Lists the regions in these sorted slots.
+    pub fn of(table: &TileTable<LinkedTile>, slots: &[u32]) -> Self {
+        let mut graph = Self { regions: Vec::with_capacity(16), contacts: Vec::with_capacity(32) };
+        for (slot, linked) in slots.iter().filter_map(|&slot| Some((slot, table.get(slot)?))) {
+            graph.regions.extend((0..).zip(&linked.islands).map(|(region, &label)| ((slot, region), label)));
+            contacts(table, linked, |_| true, |region, other| graph.contacts.push(((slot, region), other)));
+        }
+        graph.contacts.sort_unstable();
+        graph.contacts.dedup();
+        graph
+    }
+
+    fn names(&self) -> impl Iterator<Item = RegionRef> {
+        self.regions.iter().map(|region| region.0)
+    }
+}
+
+/// Mends the labels after the tiles in some sorted slots have been replaced. `old` has the regions that they had.
+pub fn mend(table: &mut TileTable<LinkedTile>, changed: &[u32], old: RegionGraph, next_label: &mut u32) {
+    let new = RegionGraph::of(table, changed);
+    // Most edits leave as many regions as there were, and each touches the same others.
+    if new.contacts == old.contacts && new.names().eq(old.names()) {
+        for ((slot, region), label) in old.regions {
+            table.get_mut(slot).into_iter().for_each(|linked| linked.islands[region as usize] = label);
+        }
+        return;
+    }
+    let touched = old.contacts.iter().map(|contact| contact.1).filter(|other| changed.binary_search(&other.0).is_err());
+    let mut seeds = Vec::from_iter(touched.chain(new.names()));
+    seeds.sort_unstable();
+    seeds.dedup();
+    relabel(table, &seeds, next_label);
 }
 
 /// Labels every region afresh, and returns the first label not used.
@@ -77,11 +110,11 @@ struct Fronts {
     queue: VecDeque<RegionRef>,
 }
 
-/// Mends the labels after an edit. `seeds` are the new regions, and all that touched a region that is gone.
+/// Labels the regions round an edit. `seeds` are the new regions, and all that touched a region that is gone.
 ///
 /// It stops as soon as every old island has at most one front left and no front has two islands, so its cost is
 /// that of the way round the edit, or of the smaller side if an island has been cut in two.
-pub fn relabel(table: &mut TileTable<LinkedTile>, seeds: &[RegionRef], next_label: &mut u32) {
+fn relabel(table: &mut TileTable<LinkedTile>, seeds: &[RegionRef], next_label: &mut u32) {
     let label =
         |(slot, region): RegionRef| table.get(slot).map_or(UNLABELLED, |linked| linked.islands[region as usize]);
     let is_new = |region: &RegionRef| label(*region) == UNLABELLED;
