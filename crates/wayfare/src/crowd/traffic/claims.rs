@@ -70,10 +70,8 @@ impl TrafficContext<'_> {
         if is_same || (!self.traffic.lanes.are_opposed(before.lane, claim.lane) && body.remaining <= claim.stop) {
             (claim.is_granted, claim.takes_room) = (before.is_granted, is_same && before.takes_room);
         }
-        if claim.is_granted == before.is_granted {
-            let LaneClaims { since, is_denied, is_waiting, rival, .. } = old;
-            body.claims = LaneClaims { since, is_denied, is_waiting, rival, ..body.claims };
-        }
+        let LaneClaims { since, is_denied, is_waiting, rival, .. } = old;
+        body.claims = LaneClaims { since, is_denied, is_waiting, rival, ..body.claims };
     }
 }
 

@@ -73,6 +73,10 @@ impl TrafficContext<'_> {
                     tally.has_unyielding_holder |= self.agents.params[index as usize].priority == 0;
                 }
             }
+            if let Some((claim, next)) = body.claims.current.zip(body.claims.next).filter(|it| it.0.room.is_finite()) {
+                let tally = &mut tallies[next.lane as usize];
+                tally.most_room = greater(tally.most_room, claim.room);
+            }
             if let Some((lane, since)) = body.claims.wait_for_room().filter(|_| !body.is_held()) {
                 let tally = &mut tallies[lane as usize];
                 tally.longest_wait = tally.longest_wait.max(self.log.time - since);

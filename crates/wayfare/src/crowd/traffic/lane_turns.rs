@@ -26,6 +26,12 @@ const ROOM_PATIENCE: f64 = 120.0;
 /// Scarce room goes only to agents that have waited for at least half as long as any other, less these seconds. Strict
 /// order would leave it empty while the first agent walks up from the back of a queue.
 const ROOM_ORDER_SLACK: f64 = 15.0;
+/// An agent is overdue once it has waited for room for this many seconds, and for `OVERDUE_SHARE` of the longest wait.
+const OVERDUE_SECONDS: f64 = 30.0;
+const OVERDUE_SHARE: f64 = 0.9;
+/// This many more places are kept for overdue agents. Each agent measures the room along its own route, so those who
+/// find more could otherwise take it all for ever.
+const OVERDUE_PLACES: f32 = 2.0;
 
 impl LaneTally {
     /// How many seconds the lane's turn may go on for, once another waits.
@@ -59,10 +65,13 @@ impl LaneSet {
     pub(super) fn has_room(&self, claims: &LaneClaims, tallies: &[LaneTally], now: f64) -> bool {
         let (Some(current), Some(next)) = (claims.current, claims.next) else { return true };
         let (tally, last_turn) = (&tallies[next.lane as usize], self.lanes[next.lane as usize].changed);
-        let is_in_order = now - claims.since.get().unwrap_or(now) >= tally.longest_wait / 2.0 - ROOM_ORDER_SLACK;
+        let (waited, queue) = (now - claims.since.get().unwrap_or(now), (tally.queue + 1) as f32);
+        let is_in_order = waited >= tally.longest_wait / 2.0 - ROOM_ORDER_SLACK;
+        let is_overdue = waited >= OVERDUE_SECONDS.max(OVERDUE_SHARE * tally.longest_wait);
         next.takes_room
             || !tally.is_contested
-            || ((tally.queue + 1) as f32 <= current.room && is_in_order)
+            || (queue <= current.room && is_in_order)
+            || (queue <= tally.most_room + OVERDUE_PLACES && is_overdue)
             || claims.since.get().is_some_and(|since| now - since.max(last_turn) > ROOM_PATIENCE)
     }
 
@@ -120,5 +129,37 @@ impl LaneSet {
                 (lane.is_open, lane.changed) = (true, now);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::crowd::agents::LaneClaim;
+    use crate::crowd::traffic::Lane;
+
+    #[test]
+    fn the_agent_that_has_waited_longest_gets_room_that_others_keep_full() {
+        let lanes = LaneSet { lanes: vec![Lane { changed: 95.0, ..Lane::default() }], conflicts: Vec::new() };
+        let tally =
+            LaneTally { is_contested: true, queue: 8, most_room: 8.0, longest_wait: 60.0, ..Default::default() };
+        let has_room = |waited: f64, queue: u32| {
+            let claim = LaneClaim {
+                lane: 0,
+                stop: 9.0,
+                entry: 8.0,
+                exit: 4.0,
+                room: 5.0,
+                is_granted: false,
+                takes_room: false,
+            };
+            let mut claims = LaneClaims { current: Some(claim), next: Some(claim), ..LaneClaims::default() };
+            claims.since.set(100.0 - waited);
+            lanes.has_room(&claims, &[LaneTally { queue, ..tally }], 100.0)
+        };
+        assert_eq!(
+            [(60.0, 8), (40.0, 8), (60.0, 10), (40.0, 4)].map(|(a, b)| has_room(a, b)),
+            [true, false, false, true]
+        );
     }
 }

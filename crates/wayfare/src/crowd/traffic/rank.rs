@@ -21,7 +21,7 @@ const WEDGED_SECONDS: f32 = 6.0;
 /// getting on, although it may be unable to move.
 const SURELY_WEDGED_SECONDS: f32 = 15.0;
 /// An agent starts to squeeze past others after it has been locked among them for this many seconds.
-const SQUEEZE_SECONDS: f32 = 20.0;
+const SQUEEZE_SECONDS: f32 = 30.0;
 /// It then shrinks to `LEAST_SQUEEZE` of its radius in this many seconds.
 const SHRINK_SECONDS: f32 = 3.0;
 /// It keeps at least this share of its radius.

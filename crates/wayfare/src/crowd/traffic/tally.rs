@@ -19,6 +19,8 @@ pub struct LaneTally {
     pub(super) has_unyielding_holder: bool,
     /// How many agents were let into the previous lane, and have yet to be let into this one.
     pub(super) queue: u32,
+    /// The most room that any agent has found between its lane and this one.
+    pub(super) most_room: f32,
     /// The most seconds that any agent has waited for room before this lane.
     pub(super) longest_wait: f64,
     /// The request that goes first.
