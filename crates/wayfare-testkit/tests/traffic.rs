@@ -317,3 +317,13 @@ fn streams_with_some_who_yield_to_nobody_pass_in_a_corridor() {
         );
     });
 }
+
+/// A queue for a lane reaches back over a link here. The lane's holders need that link too.
+#[test]
+fn one_who_waits_for_a_lane_keeps_nobody_from_a_link() -> Result<(), Error> {
+    let mut scenarios = rooms(5_000_032, 200)?;
+    vary(&mut scenarios, 5_000_032)?;
+    let faults = judge_mirrored(&scenarios)?;
+    assert!(faults.iter().all(|fault| fault.kind > FaultKind::FalseSuccess), "{faults:?}");
+    Ok(())
+}

@@ -2,7 +2,7 @@
 
 use super::context::TrafficContext;
 use super::link_queues::spacing;
-use crate::crowd::agents::{LinkCrossing, LinkTicket, RouteEnd};
+use crate::crowd::agents::{LaneClaim, LinkCrossing, LinkTicket, RouteEnd};
 use crate::crowd::api::{AgentState, CrossingId, EventKind};
 use crate::math::geometry::{greater, lesser, to_xz};
 use crate::mesh::LinkId;
@@ -35,7 +35,8 @@ impl TrafficContext<'_> {
             return;
         }
         // An agent that waits for a lane must not keep the link from those who hold the opposed one.
-        if body.claims.current.is_some_and(|claim| !claim.is_granted && claim.stop > body.remaining - distance) {
+        let is_lane_first = |claim: LaneClaim| !claim.is_granted && claim.stop > body.remaining - distance;
+        if body.claims.is_waiting || body.claims.current.is_some_and(is_lane_first) {
             return;
         }
         body.link_wait.set(spacing(agent));
