@@ -258,3 +258,19 @@ fn those_with_different_goals_behind_a_shut_door_gather_at_it() {
         assert!(sim.finished_moves().all(|(_, result, _)| result == MoveResult::Partial));
     });
 }
+
+#[test]
+fn an_agent_that_waits_at_one_door_sets_off_at_once_for_another() -> TestResult {
+    let mut sim = CrowdSim::new(bake_world(&wall_with_doorways(40.0, &[(14.0, 1.3), (24.0, 1.3)])));
+    for x in [14.0, 24.0] {
+        sim.spawn_with_move(Agent::at([x, 0.0, 21.0]).speed(0.2), Move::to([x, 0.0, 10.0]));
+    }
+    sim.run(0.5);
+    let id = sim.spawn_walker(vec3(15.5, 0.0, 14.0), vec3(14.0, 0.0, 30.0)).agent();
+    sim.run(2.5);
+    assert_eq!(sim.crowd.agent(id)?.wait(), Some(Wait::Lane));
+    sim.crowd.start_move(id, Move::to([25.0, 0.0, 24.0]))?;
+    sim.run(3.0);
+    assert!(sim.position(id).x > 19.0, "{}", sim.position(id));
+    Ok(())
+}

@@ -71,7 +71,19 @@ impl TrafficContext<'_> {
             (claim.is_granted, claim.takes_room) = (before.is_granted, is_same && before.takes_room);
         }
         let LaneClaims { since, is_denied, is_waiting, rival, .. } = old;
-        body.claims = LaneClaims { since, is_denied, is_waiting, rival, ..body.claims };
+        // An agent that now makes for a lane somewhere else must walk there before it waits.
+        let [old_entry, entry] =
+            [before.lane, claim.lane].map(|lane| self.traffic.lanes.lanes[lane as usize].points.first());
+        let reach = STOP_LINE * self.agents.params[index].radius;
+        let is_waiting =
+            is_waiting && old_entry.zip(entry).is_some_and(|(a, b)| a.position.distance(b.position) < reach);
+        body.claims = LaneClaims {
+            since,
+            is_denied,
+            is_waiting,
+            rival: if is_waiting { rival } else { Default::default() },
+            ..body.claims
+        };
     }
 }
 
